@@ -1,0 +1,3 @@
+//! Times calls through the library.
+
+fn main() {}

@@ -1,0 +1,19 @@
+//! Readers and writers, with errors that carry file and line.
+
+pub mod arpa;
+mod atomic;
+pub mod collection;
+pub mod grammar;
+pub mod model;
+pub mod number;
+pub mod parallel;
+pub mod sequences;
+mod source;
+pub mod table;
+pub mod tagged;
+mod tokens;
+mod workbook;
+
+pub use atomic::write_file;
+pub use source::{Origin, SMALL_BYTES, Source, Text, composed, not_text};
+pub use tokens::{Tokens, Vocabulary};

@@ -1,0 +1,82 @@
+//! Splitting text into tokens, and numbering them.
+
+use super::composed;
+use foldhash::HashMap;
+use unicode_segmentation::UnicodeSegmentation;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tokens {
+    /// Unicode word segmentation, in lower case.
+    Words,
+    #[default]
+    Whitespace,
+    /// What a reader sees as one character, white space aside.
+    Chars,
+}
+
+impl Tokens {
+    pub const NAMES: &[&str] = &["words", "whitespace", "chars"];
+
+    pub fn named(name: &str) -> Option<Self> {
+        let index = Self::NAMES.iter().position(|known| *known == name)?;
+        Some([Self::Words, Self::Whitespace, Self::Chars][index])
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// Visits each token as it stands in the line.
+    pub fn each_slice<'a>(self, line: &'a str, mut visit: impl FnMut(&'a str)) {
+        match self {
+            Self::Words => line.unicode_words().for_each(visit),
+            Self::Whitespace if line.is_ascii() => line.split_ascii_whitespace().for_each(visit),
+            Self::Whitespace => line.split_whitespace().for_each(visit),
+            Self::Chars if line.is_ascii() => {
+                let marks = line.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace());
+                marks.for_each(|(start, _)| visit(&line[start..=start]));
+            }
+            Self::Chars => line.graphemes(true).filter(|mark| !mark.trim().is_empty()).for_each(visit),
+        }
+    }
+
+    /// Visits each token in the form that a model knows it by.
+    pub fn each(self, line: &str, visit: impl FnMut(&str)) {
+        match self {
+            Self::Words => self.each_slice(&composed(&line.to_lowercase()), visit),
+            _ => self.each_slice(&composed(line), visit),
+        }
+    }
+
+    pub fn split(self, line: &str) -> Vec<String> {
+        let mut tokens = Vec::new();
+        self.each(line, |token| tokens.push(token.to_owned()));
+        tokens
+    }
+}
+
+/// Words numbered from 0 in the order in which they were first added.
+#[derive(Clone, Debug, Default)]
+pub struct Vocabulary {
+    ids: HashMap<Box<str>, u32>,
+    words: Vec<String>,
+}
+
+impl Vocabulary {
+    pub fn add(&mut self, word: &str) -> u32 {
+        self.id(word).unwrap_or_else(|| {
+            let id = self.words.len() as u32;
+            self.ids.insert(word.into(), id);
+            self.words.push(word.into());
+            id
+        })
+    }
+
+    pub fn id(&self, word: &str) -> Option<u32> {
+        self.ids.get(word).copied()
+    }
+
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+}

@@ -1,0 +1,1 @@
+//! One EM driver for mixtures and hidden Markov models.

@@ -1,0 +1,1 @@
+//! Vector code, apart from the algorithms that call it.

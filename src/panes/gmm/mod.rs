@@ -1,0 +1,3 @@
+//! The gmm tab.
+
+pub const TAB: Option<&dyn crate::view::Pane> = None;

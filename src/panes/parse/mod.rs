@@ -1,0 +1,3 @@
+//! The parse tab.
+
+pub const TAB: Option<&dyn crate::view::Pane> = None;

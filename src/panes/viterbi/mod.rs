@@ -1,0 +1,3 @@
+//! The viterbi tab.
+
+pub const TAB: Option<&dyn crate::view::Pane> = None;

@@ -1,0 +1,234 @@
+//! What a tab supplies. The cursor, stepping, undo, workspaces, the quiz, export and the command
+//! line are all built on these two traits, so a tab has them without further code.
+
+use super::{Job, Parameter, Settings, Verb, Waker};
+use crate::error::{Error, Result};
+use crate::explain::Place;
+use crate::report::{Figure, Format, Report};
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::sync::Arc;
+
+pub struct Example {
+    pub name: &'static str,
+    /// What it shows.
+    pub about: &'static str,
+    /// For a file parameter, the text is the file's content.
+    pub values: &'static [(&'static Parameter, &'static str)],
+}
+
+pub trait Pane: Sync {
+    /// The subcommand.
+    fn command(&self) -> &'static str;
+    /// On the tab bar.
+    fn title(&self) -> &'static str;
+    /// One line, for `--help`.
+    fn about(&self) -> &'static str;
+    /// Commands to try, for `--help`.
+    fn usage(&self) -> &'static [&'static str];
+    /// The algorithm in a few paragraphs, ending with something to try.
+    fn guide(&self) -> &'static [&'static str];
+    fn parameters(&self) -> &'static [&'static Parameter];
+    /// At least one.
+    fn examples(&self) -> &'static [Example];
+    /// A fresh exercise with round numbers, in the form of an example's values.
+    fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)>;
+
+    /// Runs off the drawing thread. The explorer and the command both call this.
+    fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>>;
+
+    /// Tabs of one group keep their shared parameters equal.
+    fn group(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The parameter that an opened file is for, judging by its first lines. The default is the
+    /// first file parameter.
+    fn recognise(&self, _head: &str) -> Option<&'static Parameter> {
+        None
+    }
+
+    /// Whether these settings ask for output that is written while the input is read.
+    fn streams(&self, _settings: &Settings) -> bool {
+        false
+    }
+
+    /// Writes that output in place of a report, and returns notes.
+    fn stream(
+        &self,
+        _settings: &Settings,
+        _format: Option<Format>,
+        _out: &mut dyn Write,
+    ) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+}
+
+/// A set of panels that are shown together.
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    pub name: &'static str,
+    /// Figures by id, in bands from the top. Those that do not fit are reached with Tab.
+    pub bands: &'static [&'static [&'static str]],
+    /// Views on one timeline share their step.
+    pub timeline: &'static str,
+}
+
+impl View {
+    pub const MAIN: &str = "main";
+
+    pub const fn new(name: &'static str, bands: &'static [&'static [&'static str]]) -> Self {
+        Self { name, bands, timeline: Self::MAIN }
+    }
+
+    /// Gives the view steps of its own.
+    pub const fn timeline(self, timeline: &'static str) -> Self {
+        Self { timeline, ..self }
+    }
+
+    pub fn panels(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.bands.iter().flat_map(|band| band.iter().copied())
+    }
+}
+
+/// The cursor's index along each axis, by the axis's name. Grids that name an axis alike move together.
+pub type Positions = BTreeMap<String, usize>;
+
+/// The moment that a figure is asked for.
+#[derive(Clone, Copy)]
+pub struct At<'a> {
+    pub timeline: &'static str,
+    /// From 0 to the timeline's number of steps.
+    pub step: usize,
+    /// May be newer than the solution. Read only display parameters from it.
+    pub settings: &'a Settings,
+    pub positions: &'a Positions,
+    /// `None` where the caller can wait for slow figures.
+    pub waker: Option<&'a Waker>,
+}
+
+impl At<'_> {
+    /// The cursor's index along a named axis of `len` items.
+    pub fn position(&self, axis: &str, len: usize) -> usize {
+        self.positions.get(axis).copied().unwrap_or(0).min(len.saturating_sub(1))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Step {
+    /// In place of "step 4 of 9".
+    pub caption: Option<String>,
+    /// The cell that this step fills. The cursor goes there.
+    pub cell: Option<Place>,
+}
+
+/// How a solution first appears.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    Solved,
+    /// Playing from the start, slowly at first and then faster.
+    Watch,
+    /// Playing as fast as the work goes.
+    Race,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Shown {
+    AsSet,
+    /// Does not apply to these inputs.
+    Hidden,
+    /// What a value such as `auto` came to.
+    Resolved(String),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Edit<'a> {
+    Nudge(i32),
+    Typed(&'a str),
+    Pick,
+}
+
+/// What follows a verb or an edit, beyond its change to the settings.
+pub enum Outcome {
+    Done,
+    Notice(String),
+    /// Ask for text, then call again with it.
+    Ask {
+        prompt: String,
+        initial: String,
+    },
+    /// Show the new result from its beginning.
+    Restart,
+    /// Give another tab, named by its command, these values and go there.
+    Send(&'static str, Vec<(&'static str, super::Setting)>),
+}
+
+pub trait Solution: Send + Sync {
+    fn views(&self) -> Vec<View>;
+    /// Called on every frame, so it must be quick at any size. See [`super::Later`] for the rest.
+    fn figure(&self, id: &str, at: &At) -> Figure<'_>;
+    fn steps(&self, timeline: &str) -> usize;
+    fn step(&self, at: &At) -> Step;
+    /// The result in a line.
+    fn headline(&self, at: &At) -> String;
+    fn report(&self, settings: &Settings) -> Result<Report<'_>>;
+
+    /// The grids in the sidebar, by id. An id differs from every parameter's name.
+    fn sheets(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// An error that still leaves something to see. A command fails with it.
+    fn problem(&self) -> Option<Error> {
+        None
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::Solved
+    }
+
+    fn shown(&self, _parameter: &Parameter) -> Shown {
+        Shown::AsSet
+    }
+
+    /// Applies an edit of a grid whose touch is not `Follow` to the settings.
+    fn edit(&self, _place: Place, _edit: Edit, _at: &At, _settings: &mut Settings) -> Result<Outcome> {
+        Ok(Outcome::Done)
+    }
+
+    /// The verbs that [`Self::act`] takes, each with a few words for the key line.
+    fn verbs(&self) -> Vec<(Verb, &'static str)> {
+        Vec::new()
+    }
+
+    /// `place` is the cursor. `typed` is the answer to an earlier [`Outcome::Ask`].
+    fn act(
+        &self,
+        _verb: Verb,
+        _place: Place,
+        _typed: Option<&str>,
+        _at: &At,
+        _settings: &mut Settings,
+    ) -> Result<Outcome> {
+        Ok(Outcome::Done)
+    }
+
+    /// The usual extension of the model's file, if there is a model to save.
+    fn model_extension(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Writes the model as it stands at this step. The file's name may choose its syntax.
+    fn save(&self, _name: &str, _at: &At, _out: &mut dyn Write) -> Result<()> {
+        Ok(())
+    }
+
+    /// Fitted parameters for a workspace to hold. They come back through [`Job::kept`].
+    fn kept(&self) -> Option<String> {
+        None
+    }
+}

@@ -1,0 +1,1 @@
+//! fits on public data.

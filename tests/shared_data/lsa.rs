@@ -1,0 +1,1 @@
+//! lsa on public data.

@@ -1,0 +1,1 @@
+//! parse on public data.
