@@ -1,1 +1,5 @@
 //! Hidden Markov models.
+
+mod model;
+
+pub use model::{Emission, Hmm};

@@ -1,1 +1,3 @@
 //! Vector code, apart from the algorithms that call it.
+
+pub mod dense;

@@ -1,0 +1,70 @@
+//! Either kind of model that EM fits.
+
+use super::{Entry, Parameters, Part};
+use crate::error::Result;
+use crate::models::hmm::Hmm;
+use crate::models::mixture::Gmm;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Model {
+    Hmm(Hmm),
+    Gmm(Gmm),
+}
+
+macro_rules! either {
+    ($model:expr, $inner:ident => $body:expr) => {
+        match $model {
+            Model::Hmm($inner) => $body,
+            Model::Gmm($inner) => $body,
+        }
+    };
+}
+
+impl Model {
+    /// K: the number of states or components.
+    pub fn size(&self) -> usize {
+        either!(self, model => model.size())
+    }
+
+    /// The names of the columns that it was fitted to; empty if it does not record them.
+    pub fn columns(&self) -> &[String] {
+        either!(self, model => &model.columns)
+    }
+
+    pub fn state_name(&self, state: usize) -> String {
+        match self {
+            Self::Hmm(hmm) => hmm.states[state].clone(),
+            Self::Gmm(_) => (state + 1).to_string(),
+        }
+    }
+}
+
+impl Parameters for Model {
+    fn parts(&self) -> &'static [Part] {
+        either!(self, model => model.parts())
+    }
+
+    fn shape(&self, part: Part) -> (usize, usize) {
+        either!(self, model => model.shape(part))
+    }
+
+    fn get(&self, entry: Entry) -> f64 {
+        either!(self, model => model.get(entry))
+    }
+
+    fn set(&mut self, entry: Entry, value: f64) {
+        either!(self, model => model.set(entry, value));
+    }
+
+    fn row_name(&self, part: Part, row: usize) -> String {
+        either!(self, model => model.row_name(part, row))
+    }
+
+    fn column_name(&self, part: Part, column: usize) -> String {
+        either!(self, model => model.column_name(part, column))
+    }
+
+    fn check(&self) -> Result<()> {
+        either!(self, model => model.check())
+    }
+}
