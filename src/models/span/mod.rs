@@ -1,1 +1,25 @@
-//! Poisson span extraction.
+//! Poisson span extraction. From the first token, skip m tokens, m uniform on 1..s, then take
+//! p tokens, p Poisson with mean λ, and repeat. E(n) is the probability that token n is taken.
+//!
+//! ```
+//! use trellis::models::span::{Process, Table};
+//!
+//! let process = Process::new(8, 3.0)?;
+//! let table = Table::new(process, 60, &|_| Ok(()))?;
+//! assert!((table.hit.at(6) - 0.388_920_833).abs() < 1e-9);
+//! assert!((table.hit.at(60) - process.limit()).abs() < 1e-6);
+//! # Ok::<(), trellis::error::Error>(())
+//! ```
+
+mod poisson;
+mod process;
+mod renewal;
+mod table;
+
+pub use poisson::SpanLengths;
+pub use process::Process;
+pub use renewal::Curve;
+pub use table::Table;
+
+/// Is told what share of a long computation is done, and stops it by failing.
+pub type Watch<'a> = &'a (dyn Fn(f64) -> crate::error::Result<()> + Sync);

@@ -1,3 +1,68 @@
-//! The span tab.
+//! The Span tab: the probability that Poisson span extraction takes each token.
 
-pub const TAB: Option<&dyn crate::view::Pane> = None;
+mod memo;
+mod parameters;
+mod report;
+mod solution;
+
+use crate::error::Result;
+use crate::view::{Example, Job, Pane, Parameter, Settings, Solution};
+use parameters::{LAMBDA, LENGTH, SKIP};
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use std::sync::Arc;
+
+pub const TAB: Option<&dyn Pane> = Some(&SpanPane);
+
+struct SpanPane;
+
+impl Pane for SpanPane {
+    fn command(&self) -> &'static str {
+        "span"
+    }
+
+    fn title(&self) -> &'static str {
+        "Span"
+    }
+
+    fn about(&self) -> &'static str {
+        "How often Poisson span extraction takes each token; tune it, and extract spans from a corpus"
+    }
+
+    fn usage(&self) -> &'static [&'static str] {
+        &["trellis span --skip 8 --lambda 3 --length 60"]
+    }
+
+    fn guide(&self) -> &'static [&'static str] {
+        &[
+            "To mark random spans of a sentence, repeat one round until it ends: skip m tokens, with m \
+             uniform on 1..s, then take p tokens, with p Poisson of mean λ.",
+            "E(n) is the probability that token n is taken. Either the first span holds it, which is \
+             Ended(n), or the first round covers i < n tokens, which is Comb(i), and all starts afresh: \
+             E(n) = Ended(n) + Σ Comb(i)·E(n−i). U(n), the miss rate, has a recurrence of its own, so \
+             E(n) + U(n) = 1 is a check. E(n) tends to λ / (λ + (s+1)/2).",
+            "Try: rewind and step, to see which entries each value reads. Then raise λ and watch the \
+             curve start to ring.",
+        ]
+    }
+
+    fn parameters(&self) -> &'static [&'static Parameter] {
+        parameters::ALL
+    }
+
+    fn examples(&self) -> &'static [Example] {
+        parameters::EXAMPLES
+    }
+
+    fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut one_of = |choices: &[&str]| choices.choose(&mut random).copied().unwrap_or("1").to_owned();
+        let (skip, lambda) = (one_of(&["2", "3", "4", "5"]), one_of(&["0.5", "1", "1.5", "2", "3"]));
+        vec![(&SKIP, skip), (&LAMBDA, lambda), (&LENGTH, random.random_range(4..=6).to_string())]
+    }
+
+    fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
+        Ok(Arc::new(solution::Solved::new(settings, job)?))
+    }
+}
