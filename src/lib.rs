@@ -1,6 +1,7 @@
 //! Dynamic programs and EM fits of statistical NLP, with the working behind every number.
 
 pub mod cancel;
+pub mod cli;
 pub mod error;
 pub mod explain;
 pub mod formats;

@@ -18,6 +18,7 @@ pub enum Sheet {
     Worked,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a page has only a few blocks")]
 pub enum Block<'a> {
     Fact(String, String),
     Figure(Figure<'a>, Sheet),

@@ -39,6 +39,13 @@ impl Format {
         Self::NAMES.iter().position(|known| *known == name).map(|index| Self::ALL[index])
     }
 
+    /// The format that a file's extension names, `.gz` aside.
+    pub fn of_file(name: &str) -> Option<Self> {
+        let name = name.to_lowercase();
+        let (_, extension) = name.trim_end_matches(".gz").rsplit_once('.')?;
+        Self::ALL.into_iter().find(|format| format.extension() == extension)
+    }
+
     pub fn extension(self) -> &'static str {
         ["txt", "json", "jsonl", "csv", "md", "tex", "svg"][self as usize]
     }

@@ -3,6 +3,7 @@
 mod action;
 mod job;
 mod later;
+mod output;
 mod page;
 mod pane;
 pub mod parameter;
@@ -13,7 +14,8 @@ pub mod widgets;
 pub use action::{Action, Motion, Verb};
 pub use job::{Job, Memo, Update};
 pub use later::{Later, Waker};
-pub use page::{find_view, page};
+pub use output::{Output, Scene};
+pub use page::find_view;
 pub use pane::{At, Edit, Example, Outcome, Pace, Pane, Positions, Shown, Solution, Step, View};
 pub use parameter::{Kind, Parameter, Placement};
 pub use settings::{Setting, Settings};

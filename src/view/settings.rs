@@ -82,6 +82,20 @@ impl Settings {
         Ok(settings)
     }
 
+    /// Applies a command line's flags. A list's flag may come many times.
+    pub fn with_flags(mut self, flags: &[(&'static Parameter, String)]) -> Result<Self> {
+        let mut changes: Vec<(&Parameter, Option<Setting>)> = Vec::new();
+        for (parameter, typed) in flags {
+            let earlier = changes.iter_mut().find(|(known, _)| known.name == parameter.name);
+            match (earlier, Self::parse(parameter, typed)?) {
+                (Some((_, Some(Setting::List(items)))), Some(Setting::List(more))) => items.extend(more),
+                (_, setting) => changes.push((parameter, setting)),
+            }
+        }
+        self.change(changes);
+        Ok(self)
+    }
+
     pub fn exercise(pane: &'static dyn Pane, seed: u64) -> Result<Self> {
         Self::from_example(pane, &format!("{EXERCISE}{seed}"))
     }

@@ -1,0 +1,138 @@
+//! Runs a command without the explorer.
+
+use crate::error::{Error, Result};
+use crate::formats::write_file;
+use crate::report::{Format, Sheet, visible};
+use crate::view::{Job, Memo, Output, Scene, Settings, Update, find_view};
+use clap::ArgMatches;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+use std::time::Duration;
+
+/// What to print, and where.
+pub struct Request {
+    format: Option<Format>,
+    output: Option<String>,
+    save: Option<String>,
+    sheet: Option<Sheet>,
+    pub view: Option<String>,
+    pub step: Option<usize>,
+}
+
+impl Request {
+    pub fn new(matches: &ArgMatches) -> Self {
+        let text = |name| matches.get_one::<String>(name).cloned();
+        let output = text("output").filter(|path| path != "-");
+        let named = text("format").and_then(|name| Format::named(&name.to_lowercase()));
+        Self {
+            format: named.or_else(|| Format::of_file(output.as_deref()?)),
+            output,
+            save: text("save"),
+            sheet: text("sheet").map(|kind| if kind == "blank" { Sheet::Blank } else { Sheet::Worked }),
+            view: text("view"),
+            step: matches.get_one("step").copied(),
+        }
+    }
+
+    /// Whether the flags rule the explorer out.
+    pub fn prints(&self, settings: &Settings) -> bool {
+        let asked =
+            self.format.is_some() || self.output.is_some() || self.save.is_some() || self.sheet.is_some();
+        asked || settings.pane.streams(settings) || settings.given().any(|(parameter, _)| parameter.output)
+    }
+
+    pub fn targets<'a>(&'a self, settings: &'a Settings) -> Vec<&'a str> {
+        let own = settings.given().filter(|(parameter, _)| parameter.output);
+        let common = [&self.output, &self.save].into_iter().flatten().map(String::as_str);
+        common.chain(own.map(|(parameter, _)| settings.text(parameter))).collect()
+    }
+
+    /// `kept` is what a workspace holds of the fit.
+    pub fn run(&self, settings: Settings, kept: Option<String>, mut notes: Vec<String>) -> Result<()> {
+        let targets = self.targets(&settings);
+        for (index, target) in targets.iter().enumerate() {
+            settings.guard_inputs(target)?;
+            if targets[..index].contains(target) {
+                return Err(Error::usage("two outputs have this name", "Give each its own.").in_file(target));
+            }
+        }
+        if settings.pane.streams(&settings) {
+            return deliver(self.output.as_deref(), |out| {
+                notes.extend(settings.pane.stream(&settings, self.format, out)?);
+                tell(&notes);
+                Ok(())
+            });
+        }
+        let format = self.format.unwrap_or(Format::Text);
+        let is_page =
+            self.view.is_some() || self.step.is_some() || self.sheet.is_some() || format == Format::Svg;
+        let scene = self.scene(settings, kept, is_page)?;
+        notes.extend(scene.solution.notes());
+        tell(&notes);
+        if let Some(problem) = scene.solution.problem() {
+            return Err(problem);
+        }
+        if let Some(name) = &self.save {
+            let file = Some(name.as_str()).filter(|name| *name != "-");
+            deliver(file, |out| scene.write(Output::Model, name, &notes, out))?;
+            if file.is_none() && self.output.is_none() {
+                return Ok(());
+            }
+        }
+        let output = match is_page {
+            true => Output::Page(format, self.sheet.unwrap_or(Sheet::Values)),
+            false => Output::Report(format),
+        };
+        let written = deliver(self.output.as_deref(), |out| scene.write(output, "", &notes, out));
+        // The process ends next, which frees a large result faster than dropping it does.
+        std::mem::forget(scene);
+        written
+    }
+
+    fn scene(&self, settings: Settings, kept: Option<String>, explore: bool) -> Result<Scene> {
+        const STEPS: f64 = 1000.0;
+        let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}");
+        let bar =
+            ProgressBar::new(STEPS as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let shown = bar.clone();
+        let mut job = Job::new(explore, Memo::default(), move |update| {
+            if let Update::Progress(doing, share) = update
+                && shown.elapsed() > Duration::from_millis(300)
+            {
+                shown.set_position((share * STEPS) as u64);
+                shown.set_message(visible(&doing).into_owned());
+            }
+        });
+        job.kept = kept;
+        let solution = settings.pane.solve(&settings, &job);
+        bar.finish_and_clear();
+        let solution = solution?;
+        let view = find_view(&*solution, self.view.as_deref())?;
+        let mut scene = Scene::solved(solution, settings, view);
+        if self.format == Some(Format::Svg) && self.view.is_none() {
+            let views = scene.solution.views().into_iter();
+            let mut scenes =
+                views.map(|view| Scene::solved(scene.solution.clone(), scene.settings.clone(), view));
+            scene = scenes.find(Scene::has_chart).unwrap_or(scene.clone());
+        }
+        scene.step = scene.step.min(self.step.unwrap_or(usize::MAX));
+        Ok(scene)
+    }
+}
+
+/// Writes to a file, or else to standard output.
+pub fn deliver(file: Option<&str>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    if let Some(file) = file {
+        return write_file(Path::new(file), write);
+    }
+    let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
+    write(&mut out)?;
+    out.flush().map_err(|error| Error::from(error).in_file("standard output"))
+}
+
+fn tell(notes: &[String]) {
+    for note in notes {
+        let _ = writeln!(std::io::stderr(), "note: {}", visible(note));
+    }
+}
