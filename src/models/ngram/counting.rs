@@ -1,0 +1,179 @@
+//! Counting by sorting. The places in the text are grouped by their word, each group by the word that
+//! comes next, and so on: the groups at depth n are the n-grams, and their sizes the counts.
+
+use super::counts::{Counts, Level};
+use super::{END, ORDER, Progress, START, Sentences, TOKENS};
+use crate::error::{Error, Result};
+use crate::limits::room_for;
+use rayon::prelude::*;
+use std::io;
+use std::ops::Range;
+
+/// About this many places or n-grams make one task.
+const TASK: usize = 1 << 14;
+/// Tasks for each thread between two reports of progress.
+const WAVE: usize = 8;
+
+impl Counts {
+    /// Counts the n-grams of orders 1 to `depth` in a text whose words are numbered below `words`.
+    pub fn new(text: &Sentences, words: usize, depth: usize, progress: Progress) -> Result<Self> {
+        ORDER.check(depth)?;
+        TOKENS.check(text.tokens().len())?;
+        if text.is_empty() {
+            return Err(Error::input("there are no words to count", "Give one sentence on each line."));
+        }
+        let root = Level {
+            words: vec![START],
+            counts: vec![(text.tokens().len() - text.len()) as u32],
+            firsts: vec![0, words as u32],
+            ..Level::default()
+        };
+        let mut levels = vec![root];
+        levels.extend(count(text, words, depth.max(1), progress)?);
+        // `<s>` is only ever a context.
+        levels[1].counts[START as usize] = 0;
+        room_for(levels.iter().map(|level| level.words.len()).sum(), 1, "linking the n-grams")?;
+        levels[1].opening = START as usize..START as usize + 1;
+        for n in 2..levels.len() {
+            progress(0.7 + 0.3 * n as f64 / levels.len() as f64)?;
+            link(&mut levels, n);
+        }
+        adjust(&mut levels);
+        let unseen_words = levels[1].counts.iter().filter(|&&count| count == 0).count() - 1;
+        Ok(Self { levels, sentences: text.len() as u32, unseen_words, tables: Default::default() })
+    }
+}
+
+/// The places of each word in a text.
+struct Index<'a> {
+    tokens: &'a [u32],
+    places: Vec<u32>,
+    bounds: Vec<u32>,
+}
+
+impl<'a> Index<'a> {
+    fn new(text: &'a Sentences, words: usize) -> Result<Self> {
+        let tokens = text.tokens();
+        room_for(tokens.len(), 1, "counting the n-grams")?;
+        let (mut bounds, mut sum) = (vec![0], 0);
+        bounds.extend(text.frequencies(words).iter().map(|frequency| {
+            sum += frequency;
+            sum - frequency
+        }));
+        let mut places = vec![0; tokens.len()];
+        for (place, &token) in tokens.iter().enumerate() {
+            let next = &mut bounds[token as usize + 1];
+            places[*next as usize] = place as u32;
+            *next += 1;
+        }
+        Ok(Self { tokens, places, bounds })
+    }
+
+    fn tasks(&self) -> Vec<Range<usize>> {
+        let (words, mut first, mut tasks) = (self.bounds.len() - 1, 0, Vec::new());
+        for end in 1..=words {
+            if end == words || (self.bounds[end] - self.bounds[first]) as usize >= TASK {
+                tasks.push(std::mem::replace(&mut first, end)..end);
+            }
+        }
+        tasks
+    }
+
+    /// The part of the tree under some first words.
+    fn branches(&self, words: Range<usize>, depth: usize) -> Vec<Level> {
+        let mut levels: Vec<Level> = (0..depth).map(|_| Level::default()).collect();
+        let mut group = Vec::new();
+        for word in words {
+            let places = &self.places[self.bounds[word] as usize..self.bounds[word + 1] as usize];
+            group.clear();
+            group.extend(places.iter().map(|&place| (word as u32, place)));
+            self.grow(word as u32, &mut group, &mut levels);
+        }
+        levels
+    }
+
+    /// Adds one n-gram and all that extend it. `group` holds the places of its last word.
+    fn grow(&self, word: u32, group: &mut [(u32, u32)], levels: &mut [Level]) {
+        let Some((level, deeper)) = levels.split_first_mut() else { return };
+        level.words.push(word);
+        level.counts.push(group.len() as u32);
+        let Some(next) = deeper.first() else { return };
+        level.firsts.push(next.words.len() as u32);
+        if word == END {
+            return;
+        }
+        group.iter_mut().for_each(|entry| *entry = (self.tokens[entry.1 as usize + 1], entry.1 + 1));
+        group.sort_unstable_by_key(|&(word, _)| word);
+        for run in group.chunk_by_mut(|a, b| a.0 == b.0) {
+            self.grow(run[0].0, run, deeper);
+        }
+    }
+}
+
+fn count(text: &Sentences, words: usize, depth: usize, progress: Progress) -> Result<Vec<Level>> {
+    let index = Index::new(text, words)?;
+    let mut levels: Vec<Level> = (0..depth).map(|_| Level::default()).collect();
+    for wave in index.tasks().chunks(WAVE * rayon::current_num_threads()) {
+        progress(0.7 * f64::from(index.bounds[wave[0].start]) / index.tokens.len() as f64)?;
+        let parts: Vec<_> = wave.par_iter().map(|words| index.branches(words.clone(), depth)).collect();
+        let lengths: Vec<usize> = levels.iter().map(|level| level.words.len()).collect();
+        levels.par_iter_mut().enumerate().try_for_each(|(n, level)| -> Result<()> {
+            let mut offset = lengths.get(n + 1).copied().unwrap_or(0);
+            for part in &parts {
+                append(&mut level.words, &part[n].words, 0)?;
+                append(&mut level.counts, &part[n].counts, 0)?;
+                append(&mut level.firsts, &part[n].firsts, offset as u32)?;
+                offset += part.get(n + 1).map_or(0, |next| next.words.len());
+            }
+            Ok(())
+        })?;
+    }
+    for n in 1..depth {
+        let end = levels[n].words.len() as u32;
+        levels[n - 1].firsts.push(end);
+    }
+    Ok(levels)
+}
+
+/// The number of distinct n-grams is not known beforehand, so memory is asked for as they come.
+fn append(list: &mut Vec<u32>, items: &[u32], offset: u32) -> io::Result<()> {
+    list.try_reserve(items.len() + 1)?;
+    list.extend(items.iter().map(|item| item + offset));
+    Ok(())
+}
+
+/// Finds each n-gram's suffix among the children of its context's suffix.
+fn link(levels: &mut [Level], n: usize) {
+    let [.., shorter, contexts, level] = &mut levels[..=n] else { return };
+    level.opening =
+        contexts.firsts[contexts.opening.start] as usize..contexts.firsts[contexts.opening.end] as usize;
+    if n == 2 {
+        level.suffixes = level.words.clone();
+        return;
+    }
+    level.suffixes = vec![0; level.words.len()];
+    level.suffixes.par_chunks_mut(TASK).enumerate().for_each(|(task, suffixes)| {
+        let first = task * TASK;
+        for (context, family) in contexts.families(first..first + suffixes.len()) {
+            let candidates = shorter.children(contexts.suffixes[context] as usize);
+            let words = &contexts.words[candidates.clone()];
+            for gram in family {
+                let index = words.partition_point(|&word| word < level.words[gram]);
+                suffixes[gram - first] = (candidates.start + index) as u32;
+            }
+        }
+    });
+}
+
+fn adjust(levels: &mut [Level]) {
+    let adjusted = |pair: &[Level]| {
+        let (level, longer) = (&pair[0], &pair[1]);
+        let mut adjusted = vec![0; level.words.len()];
+        longer.suffixes.iter().for_each(|&suffix| adjusted[suffix as usize] += 1);
+        // Nothing comes before `<s>`, so these keep their own counts.
+        adjusted[level.opening.clone()].copy_from_slice(&level.counts[level.opening.clone()]);
+        adjusted
+    };
+    let all: Vec<_> = levels[1..].par_windows(2).map(adjusted).collect();
+    levels[1..].iter_mut().zip(all).for_each(|(level, adjusted)| level.adjusted = adjusted);
+}

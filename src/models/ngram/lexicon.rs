@@ -1,0 +1,95 @@
+//! Words and their numbers. Reading a corpus or a model is mostly looking words up, so a short word
+//! is its own key and costs no comparison of strings.
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+pub const UNKNOWN: u32 = 0;
+pub const START: u32 = 1;
+pub const END: u32 = 2;
+
+/// Words of fewer bytes fit in a key beside their length.
+const KEY_BYTES: usize = 8;
+
+/// Begins with `<unk>`, `<s>` and `</s>`; other words are numbered as they are added.
+#[derive(Clone, Debug)]
+pub struct Lexicon {
+    text: String,
+    bounds: Vec<usize>,
+    ids: HashTable<(u64, u32)>,
+    hasher: RandomState,
+}
+
+impl Default for Lexicon {
+    fn default() -> Self {
+        let (text, ids) = (String::new(), HashTable::new());
+        let mut lexicon = Self { text, bounds: vec![0], ids, hasher: RandomState::default() };
+        for word in Self::RESERVED {
+            lexicon.add(word);
+        }
+        lexicon
+    }
+}
+
+impl Lexicon {
+    pub const RESERVED: [&str; 3] = ["<unk>", "<s>", "</s>"];
+
+    #[expect(clippy::len_without_is_empty, reason = "the reserved words are always there")]
+    pub fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    #[inline]
+    pub fn word(&self, id: u32) -> &str {
+        &self.text[self.bounds[id as usize]..self.bounds[id as usize + 1]]
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        (0..self.len() as u32).map(|id| self.word(id))
+    }
+
+    /// The words with a space between each two.
+    pub fn spell(&self, ids: &[u32]) -> String {
+        ids.iter().map(|&id| self.word(id)).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn id(&self, word: &str) -> Option<u32> {
+        self.id_within(word.as_bytes(), 0..word.len())
+    }
+
+    /// The number of a word that stands in a longer text, from which a key is quicker to read.
+    #[inline]
+    pub fn id_within(&self, text: &[u8], word: Range<usize>) -> Option<u32> {
+        let key = self.key(text, word.clone());
+        let is_same = |&(known, id): &(u64, u32)| {
+            known == key && (word.len() < KEY_BYTES || *self.word(id).as_bytes() == text[word.clone()])
+        };
+        self.ids.find(self.hasher.hash_one(key), is_same).map(|&(_, id)| id)
+    }
+
+    pub fn add(&mut self, word: &str) -> u32 {
+        self.id(word).unwrap_or_else(|| {
+            let (key, id) = (self.key(word.as_bytes(), 0..word.len()), self.len() as u32);
+            self.ids
+                .insert_unique(self.hasher.hash_one(key), (key, id), |(key, _)| self.hasher.hash_one(key));
+            self.text.push_str(word);
+            self.bounds.push(self.text.len());
+            id
+        })
+    }
+
+    #[inline]
+    fn key(&self, text: &[u8], word: Range<usize>) -> u64 {
+        let len = word.len();
+        if len >= KEY_BYTES {
+            return self.hasher.hash_one(&text[word]) | 1 << 63;
+        }
+        let bytes = match text[word.start..].first_chunk() {
+            Some(bytes) => u64::from_le_bytes(*bytes) & ((1 << (8 * len)) - 1),
+            None => text[word].iter().rfold(0, |key, &byte| key << 8 | u64::from(byte)),
+        };
+        bytes | (len as u64) << 56
+    }
+}

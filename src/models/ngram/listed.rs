@@ -1,0 +1,178 @@
+//! A back-off model whose numbers are given, as an ARPA file gives them:
+//!
+//! log P(w|h) = the listed value of h w, or else backoff(h) + log P(w|h′), where an unlisted h has backoff 0.
+//!
+//! Pruning can remove an n-gram's context or suffix, so no n-gram is reached through another.
+
+use super::{ABSENT, Model, Rung, Trail};
+use crate::error::Result;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use rayon::prelude::*;
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+
+/// N-grams of one order, in any sequence, with logarithms in base 10.
+#[derive(Debug, Default)]
+pub struct Entries {
+    /// n for each n-gram.
+    pub words: Vec<u32>,
+    pub probabilities: Vec<f64>,
+    /// Empty at the highest order.
+    pub backoffs: Vec<f64>,
+}
+
+impl Entries {
+    pub fn append(&mut self, more: &Self) -> Result<()> {
+        fn grow<T: Copy>(list: &mut Vec<T>, more: &[T]) -> std::io::Result<()> {
+            list.try_reserve(more.len())?;
+            list.extend_from_slice(more);
+            Ok(())
+        }
+        grow(&mut self.words, &more.words)?;
+        grow(&mut self.probabilities, &more.probabilities)?;
+        Ok(grow(&mut self.backoffs, &more.backoffs)?)
+    }
+}
+
+/// An n-gram that is listed twice.
+#[derive(Debug)]
+pub struct Repeat {
+    pub words: Vec<u32>,
+    /// Of its second listing, among the n-grams of its order.
+    pub index: usize,
+}
+
+struct Section {
+    n: usize,
+    entries: Entries,
+    hasher: RandomState,
+    index: HashTable<u32>,
+    /// Only next words need the n-grams of a context together.
+    sorted: OnceLock<Vec<u32>>,
+}
+
+impl Section {
+    fn new(n: usize, entries: Entries) -> Result<Self, Repeat> {
+        let (len, hasher) = (entries.probabilities.len(), RandomState::default());
+        let mut section = Self { n, entries, hasher, index: HashTable::new(), sorted: OnceLock::new() };
+        let mut index = HashTable::with_capacity(len);
+        for gram in 0..len as u32 {
+            let words = section.words(gram);
+            let rehash = |&other: &u32| section.hash(section.words(other));
+            match index.entry(section.hash(words), |&other| section.words(other) == words, rehash) {
+                Entry::Vacant(vacant) => vacant.insert(gram),
+                Entry::Occupied(_) => return Err(Repeat { words: words.to_vec(), index: gram as usize }),
+            };
+        }
+        section.index = index;
+        Ok(section)
+    }
+
+    #[inline]
+    fn words(&self, gram: u32) -> &[u32] {
+        &self.entries.words[gram as usize * self.n..][..self.n]
+    }
+
+    #[inline]
+    fn hash(&self, words: &[u32]) -> u64 {
+        self.hasher.hash_one(words)
+    }
+
+    #[inline]
+    fn find(&self, words: &[u32]) -> u32 {
+        let is_same = |&gram: &u32| self.words(gram).iter().zip(words).all(|(a, b)| a == b);
+        self.index.find(self.hash(words), is_same).copied().unwrap_or(ABSENT)
+    }
+
+    fn sorted(&self) -> &[u32] {
+        self.sorted.get_or_init(|| {
+            // The first words go into the key, so that few comparisons need to fetch the rest.
+            let head =
+                |gram| self.words(gram).iter().take(3).fold(0, |key, &word| key << 32 | u128::from(word));
+            let grams = 0..self.entries.probabilities.len() as u32;
+            let mut keys: Vec<u128> = grams.map(|gram| head(gram) << 32 | u128::from(gram)).collect();
+            keys.sort_unstable();
+            for run in keys.chunk_by_mut(|a, b| a >> 32 == b >> 32) {
+                run.sort_unstable_by_key(|&key| self.words(key as u32));
+            }
+            keys.iter().map(|&key| key as u32).collect()
+        })
+    }
+}
+
+pub struct Listed {
+    sections: Vec<Section>,
+}
+
+impl Listed {
+    /// Takes the entries of each order from 1. The unigrams are every word, in the order of their numbers.
+    pub fn new(orders: Vec<Entries>) -> Result<Self, Repeat> {
+        let sections = orders.into_par_iter().enumerate().with_max_len(1);
+        let sections: Vec<_> = sections.map(|(index, entries)| Section::new(index + 1, entries)).collect();
+        Ok(Self { sections: sections.into_iter().collect::<Result<_, _>>()? })
+    }
+
+    #[inline]
+    fn listed(&self, n: usize, trail: &Trail) -> Option<f64> {
+        self.sections[n - 1].entries.probabilities.get(trail.grams[n] as usize).copied()
+    }
+
+    #[inline]
+    fn backoff(&self, n: usize, before: &Trail) -> f64 {
+        let backoffs = if n > 1 { &self.sections[n - 2].entries.backoffs[..] } else { &[] };
+        backoffs.get(before.grams[n - 1] as usize).copied().unwrap_or(0.0)
+    }
+}
+
+impl Model for Listed {
+    fn order(&self) -> usize {
+        self.sections.len()
+    }
+
+    fn distinct(&self, n: usize) -> usize {
+        self.sections[n - 1].entries.probabilities.len()
+    }
+
+    fn floor(&self) -> f64 {
+        0.0
+    }
+
+    fn advance(&self, before: &Trail, history: &[u32]) -> Trail {
+        let mut after = Trail::empty(self.order().min(before.len + 1));
+        after.grams[1] = history[history.len() - 1];
+        for n in 2..=after.len {
+            after.grams[n] = self.sections[n - 1].find(&history[history.len() - n..]);
+        }
+        after
+    }
+
+    fn rung(&self, n: usize, before: &Trail, after: &Trail) -> Rung {
+        let (listed, weight) = (self.listed(n, after), 10f64.powf(self.backoff(n, before)));
+        let own = listed.map_or(0.0, |log| 10f64.powf(log));
+        Rung { seen: listed.is_some(), own, weight, ..Rung::default() }
+    }
+
+    fn successors(&self, n: usize, _: &Trail, history: &[u32], visit: &mut dyn FnMut(u32, f64)) {
+        let (section, context) = (&self.sections[n - 1], &history[history.len() + 1 - n..]);
+        let sorted = section.sorted();
+        let first = sorted.partition_point(|&gram| section.words(gram) < context);
+        for &gram in sorted[first..].iter().take_while(|&&gram| section.words(gram).starts_with(context)) {
+            let log = section.entries.probabilities[gram as usize];
+            visit(section.words(gram)[n - 1], (log * std::f64::consts::LN_10).exp());
+        }
+    }
+
+    /// Stays in logarithms, where the −99 that files write for "never" cannot underflow.
+    fn log10_probability(&self, before: &Trail, after: &Trail) -> f64 {
+        let mut backoffs = 0.0;
+        for n in (1..=after.len).rev() {
+            match self.listed(n, after) {
+                Some(log) => return backoffs + log,
+                None => backoffs += self.backoff(n, before),
+            }
+        }
+        f64::NEG_INFINITY
+    }
+}
