@@ -85,6 +85,10 @@ impl Sequences {
         (self.ends, self.lines, self.upright) = (vec![length], vec![first], true);
     }
 
+    pub fn is_upright(&self) -> bool {
+        self.upright
+    }
+
     /// The line that holds a position, from 0, of a sequence. For FASTA it is the record's first line.
     pub fn line(&self, sequence: usize, position: usize) -> Option<usize> {
         Some(self.lines.get(sequence)? + if self.upright { position } else { 0 })

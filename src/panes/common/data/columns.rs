@@ -1,0 +1,170 @@
+//! Choosing which of a table's columns to use, and which one dates its rows.
+
+use super::super::parameters::{COLUMNS, GROUP, TIME};
+use super::{Form, Request};
+use crate::error::{Error, Result, counted, listed};
+use crate::formats::table::{Content, Role, Table};
+use std::collections::BTreeMap;
+
+/// A column of symbols is matched to a model by this many of its cells.
+const JUDGED_ROWS: usize = 200;
+
+#[derive(Default)]
+pub struct Choice {
+    pub used: Vec<usize>,
+    pub group: Option<usize>,
+    pub time: Option<usize>,
+    /// The columns that had to be read as numbers to make the choice.
+    pub numbers: BTreeMap<usize, Vec<f64>>,
+    /// Whether the user or the model named the columns.
+    pub named: bool,
+    /// Whether all that was left to use looks like an index or a time.
+    pub only_labels: bool,
+}
+
+/// `a,b`, `2,3` or `2-5`. A name with a comma in it may stand alone.
+fn find_all(table: &Table, list: &str) -> Result<Vec<usize>> {
+    if let Some(column) = table.named(list)? {
+        return Ok(vec![column]);
+    }
+    let mut columns = Vec::new();
+    for name in list.split(',').filter(|name| !name.trim().is_empty()) {
+        let range = crate::view::parameter::sizes(name).filter(|range| *range.end() <= table.columns.len());
+        match (table.find(name), range) {
+            (Err(_), Some(range)) => columns.extend(range.map(|number| number - 1)),
+            (found, _) => columns.push(found?),
+        }
+    }
+    let mut seen = foldhash::HashSet::default();
+    columns.retain(|column| seen.insert(*column));
+    Ok(columns)
+}
+
+pub fn names(table: &Table, columns: impl IntoIterator<Item = usize>) -> String {
+    listed(columns.into_iter().map(|column| &table.columns[column].name))
+}
+
+impl Request<'_> {
+    pub(super) fn choose(&self, table: &Table, form: Form) -> Result<Choice> {
+        let find = |parameter| match self.settings.text(parameter) {
+            name if !self.settings.is_set(parameter) || name.eq_ignore_ascii_case("none") => Ok(None),
+            name => table.find(name).map(Some),
+        };
+        let named = self.named_columns(table)?;
+        let mut choice =
+            Choice { group: find(&GROUP)?, time: find(&TIME)?, named: named.is_some(), ..Choice::default() };
+        choice.used = named.unwrap_or_default();
+        if let Some(time) = choice.time.filter(|time| choice.used.contains(time)) {
+            return Err(Error::usage(
+                format!("{} is the time, which is never fitted", table.describe(time)),
+                "Leave it out of --columns.",
+            ));
+        }
+        let others: Vec<usize> = (0..table.columns.len())
+            .filter(|column| {
+                !choice.used.contains(column) && ![choice.group, choice.time].contains(&Some(*column))
+            })
+            .collect();
+        let holding =
+            |content| others.iter().copied().filter(move |&column| table.columns[column].content == content);
+        let numeric: Vec<usize> = holding(Content::Numbers).collect();
+        let mut roles = BTreeMap::new();
+        if choice.named {
+            // A fault in a column that is not used is no concern, and only the first few can be the time.
+            for &column in
+                numeric.iter().take(if self.want.ordered && !self.settings.is_set(&TIME) { 3 } else { 0 })
+            {
+                roles.extend(
+                    table.numbers(&[column]).ok().map(|numbers| (column, table.role(column, &numbers[0]))),
+                );
+            }
+        } else if form != Form::Symbols || table.columns.len() > 1 {
+            choice.numbers = numeric.iter().copied().zip(table.numbers(&numeric)?).collect();
+            roles.extend(
+                choice.numbers.iter().map(|(&column, numbers)| (column, table.role(column, numbers))),
+            );
+        }
+        if !choice.named {
+            let measured = numeric
+                .iter()
+                .copied()
+                .filter(|column| roles.get(column).is_none_or(|role| *role == Role::Measurement));
+            choice.used = match form {
+                Form::Symbols => {
+                    self.symbol_columns(table, measured.collect(), holding(Content::Words).collect())
+                }
+                _ => measured.collect(),
+            };
+            if choice.used.is_empty() {
+                (choice.used, choice.only_labels) = (numeric.last().copied().into_iter().collect(), true);
+            }
+            // A model that does not name its columns says how many it wants.
+            if self.want.dimension == Some(numeric.len())
+                && choice.used.len() < numeric.len()
+                && form == Form::Points
+            {
+                choice.used.clone_from(&numeric);
+            }
+        }
+        if !self.settings.is_set(&TIME) {
+            let timed =
+                roles.iter().filter(|(column, role)| **role == Role::Time && !choice.used.contains(column));
+            choice.time = holding(Content::Dates).chain(timed.map(|(column, _)| *column)).next();
+        }
+        if choice.used.is_empty() {
+            let remedy =
+                format!("The columns are {}. Choose with --columns.", names(table, 0..table.columns.len()));
+            return Err(Error::input(
+                if form == Form::Symbols { "no column holds symbols" } else { "no column holds numbers" },
+                remedy,
+            ));
+        }
+        Ok(choice)
+    }
+
+    /// The columns that the user or the model names.
+    fn named_columns(&self, table: &Table) -> Result<Option<Vec<usize>>> {
+        if self.settings.is_set(&COLUMNS) {
+            return find_all(table, self.settings.text(&COLUMNS)).map(Some);
+        }
+        if self.want.columns.is_empty() || !table.has_header {
+            return Ok(None);
+        }
+        let find = |name: &String| {
+            table.named(name)?.ok_or_else(|| {
+                let cause = format!(
+                    "there is no column {}, which the model was fitted to",
+                    crate::error::quoted(name)
+                );
+                let (own, wanted) =
+                    (names(table, 0..table.columns.len()), counted(self.want.columns.len(), "column"));
+                Error::input(
+                    cause,
+                    format!("The columns are {own}. Name {wanted} in the model's order with --columns."),
+                )
+            })
+        };
+        self.want.columns.iter().map(find).collect::<Result<_>>().map(Some)
+    }
+
+    /// Those that hold a model's symbols; with no model, whole numbers, or else words.
+    fn symbol_columns(&self, table: &Table, mut numeric: Vec<usize>, words: Vec<usize>) -> Vec<usize> {
+        let rows = table.rows().min(JUDGED_ROWS);
+        let is_known = |cell: &str| {
+            self.want
+                .symbols
+                .iter()
+                .any(|symbol| symbol == cell || Some(symbol.as_str()) == cell.strip_suffix(".0"))
+        };
+        let fits =
+            |&column: &usize| 2 * (0..rows).filter(|&row| is_known(&table.cell(row, column))).count() > rows;
+        let fitting: Vec<usize> = numeric.iter().chain(&words).copied().filter(fits).collect();
+        if !fitting.is_empty() {
+            return fitting;
+        }
+        if !words.is_empty() {
+            numeric.retain(|&column| !table.columns[column].fractional);
+        }
+        if numeric.is_empty() { words } else { numeric }
+    }
+}

@@ -1,0 +1,206 @@
+//! A model in the sidebar: its parts as grids, and the commands that edits of them become.
+
+use super::parameters::{MODEL, SET};
+use crate::error::{Error, Result, quoted};
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Place, Touch, Value, significant};
+use crate::formats::model::{ModelFile, address};
+use crate::formats::number;
+use crate::models::em::{Entry, Locks, Model, Parameters, Part};
+use crate::view::{Edit, Job, Parameter, Setting, Settings};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const PROBABILITY_STEP: f64 = 0.05;
+
+/// The model that `--model` names, with the edits in `--set` applied.
+pub fn load(settings: &Settings, job: &Job) -> Result<Option<Arc<ModelFile>>> {
+    let Some(source) = settings.source(&MODEL) else { return Ok(None) };
+    let read = || ModelFile::read(&*source.read(settings.encoding()?)?);
+    let file = job.remember("model", settings.key([&MODEL]), read)?;
+    if settings.list(&SET).is_empty() {
+        return Ok(Some(file));
+    }
+    let mut file = ModelFile::clone(&file);
+    for command in settings.list(&SET) {
+        let in_edit = |error: Error| error.in_file(&format!("--set {}", quoted(command)));
+        file.apply(command, &Locks::default()).map_err(in_edit)?;
+    }
+    file.model.check()?;
+    Ok(Some(file.into()))
+}
+
+/// The id of a part's grid.
+pub fn sheet_id(part: Part) -> &'static str {
+    if part == Part::Emission { "emits" } else { part.name() }
+}
+
+pub fn sheet_ids(model: &Model) -> Vec<&'static str> {
+    model.parts().iter().map(|&part| sheet_id(part)).collect()
+}
+
+/// The part that a grid shows.
+pub fn part_of(model: &Model, id: &str) -> Option<Part> {
+    model.parts().iter().copied().find(|&part| sheet_id(part) == id)
+}
+
+/// The entry at a place, if that is in one of the model's grids.
+pub fn entry_at(model: &Model, place: Place) -> Option<Entry> {
+    let part = part_of(model, place.grid)?;
+    let (rows, columns) = model.shape(part);
+    (place.row < rows && place.column < columns).then(|| part.at(place.row, place.column))
+}
+
+/// An entry as a factor in an explanation, spelled as it was typed.
+pub fn factor(file: &ModelFile, entry: Entry) -> Factor {
+    let number = file.model.get(entry);
+    let value =
+        file.written.get(&entry).map_or(Value::Number(number), |text| Value::Written(text.clone(), number));
+    Factor::new(value).at(sheet_id(entry.part), entry.row, entry.column)
+}
+
+/// A round value in full, and any other to a few digits.
+pub fn shown(model: &Model, entry: Entry) -> Value {
+    let number = model.get(entry);
+    let is_round = |decimals: i32| {
+        (number * 10f64.powi(decimals) - (number * 10f64.powi(decimals)).round()).abs() < 1e-7
+    };
+    let text = match (2..=4).find(|&decimals| is_round(decimals)) {
+        _ if !entry.part.is_distribution() => significant(number, 4),
+        _ if number > 0.0 && number < 1e-4 => format!("{number:.0e}"),
+        Some(decimals) => format!("{number:.*}", decimals as usize),
+        None if number < 0.001 => format!("{number:.0e}"),
+        None => format!("{number:.3}"),
+    };
+    Value::Written(text, number)
+}
+
+/// One part as a grid to edit. `written` holds the values that were typed.
+pub fn sheet<'a>(model: &'a Model, written: Option<&'a BTreeMap<Entry, String>>, part: Part) -> Grid<'a> {
+    let (height, width) = model.shape(part);
+    let mut rows = Axis::new("", height, move |row| model.row_name(part, row));
+    let mut columns = Axis::new("", width, move |column| model.column_name(part, column));
+    rows.coloured = height == model.size();
+    columns.coloured = matches!((part, height), (Part::Start | Part::Transition, _) | (Part::Weights, 1));
+    let title = match part {
+        Part::Transition => "to",
+        Part::Covariances if width == 1 => "variance",
+        Part::Covariances => "covariance",
+        _ => sheet_id(part),
+    };
+    let cell = move |row, column| {
+        let entry = part.at(row, column);
+        let typed = written.and_then(|written| written.get(&entry));
+        Cell::from(
+            typed.map_or_else(|| shown(model, entry), |text| Value::Written(text.clone(), model.get(entry))),
+        )
+    };
+    let explain = move |row, column| {
+        let entry = part.at(row, column);
+        let how = match part.is_distribution() {
+            true => "+ and - rescale the rest of the row. Enter types a value such as 1/3, or the whole row.",
+            false => "+ and - adjust it. Enter types a value, or the whole row.",
+        };
+        Explanation::given(format!("{} = {}", describe(model, entry), significant(model.get(entry), 10)))
+            .remark(how)
+    };
+    Grid::new(title, rows, columns, cell).explained(explain).touch(Touch::Edit)
+}
+
+/// An entry in the symbols of the formulas, and in words.
+pub fn describe(model: &Model, Entry { part, row, column }: Entry) -> String {
+    let (from, to) = (model.row_name(part, row), model.column_name(part, column));
+    match part {
+        Part::Start => format!("π({to}), the probability of starting in {to}"),
+        Part::Transition if column == model.size() => {
+            format!("stop({from}), the probability of ending after {from}")
+        }
+        Part::Transition => format!("a({from},{to}), the probability of going from {from} to {to}"),
+        Part::Emission => format!("b({from},{to}), the probability that {from} emits {to}"),
+        Part::Rates => format!("λ({from}), the mean count in {from}"),
+        Part::Weights if from.is_empty() => format!("w({to}), the weight of component {to}"),
+        Part::Weights => format!("w({from},{to}), the weight of component {to} in {from}"),
+        Part::Means => format!("μ({from},{to}), the mean of {to} in {from}"),
+        Part::Covariances if model.shape(part).1 == 1 => format!("σ²({from}), the variance in {from}"),
+        Part::Covariances => format!("Σ({from},{to}), a covariance"),
+    }
+}
+
+/// The command that an edit of an entry stands for. Several typed values are its whole row.
+pub fn edit_command(model: &Model, entry: Entry, edit: Edit) -> Option<String> {
+    let Entry { part, row, column } = entry;
+    match edit {
+        Edit::Pick => None,
+        Edit::Nudge(by) => Some(format!(
+            "{} ~ {}",
+            address(model, part, row, Some(column)),
+            nudged(model, entry, f64::from(by))
+        )),
+        Edit::Typed(text) => {
+            let is_row = number::typed_items(text).len() > 1;
+            Some(format!("{} = {}", address(model, part, row, (!is_row).then_some(column)), text.trim()))
+        }
+    }
+}
+
+fn nudged(model: &Model, entry: Entry, by: f64) -> String {
+    let (Entry { part, row, column }, value) = (entry, model.get(entry));
+    let d = model.shape(Part::Means).1;
+    let deviation = |component: usize, column: usize| {
+        model.get(Part::Covariances.at(component * d + column, column)).sqrt()
+    };
+    // A round step near a tenth of the scale keeps the values round.
+    let stepped = |scale: f64| {
+        let step = 10f64.powf((scale / 3.0).log10().floor());
+        significant((value / step + by).round() * step, 14)
+    };
+    match part {
+        _ if part.is_distribution() => {
+            significant((((value + by * PROBABILITY_STEP) * 100.0).round() / 100.0).clamp(0.0, 1.0), 6)
+        }
+        Part::Means => stepped(deviation(row, column)),
+        Part::Covariances if row % d != column => {
+            stepped(deviation(row / d, row % d) * deviation(row / d, column))
+        }
+        _ => stepped(if value > 0.0 { value } else { 1.0 }),
+    }
+}
+
+/// Adds a command to a list of them. A nudge replaces the nudge of the same entry just before it.
+pub fn push(settings: &mut Settings, parameter: &Parameter, command: String) {
+    let mut commands = settings.list(parameter).to_vec();
+    let nudged = |command: &str| command.rsplit_once(" ~ ").map(|(address, _)| address.to_owned());
+    commands.pop_if(|last| nudged(last).is_some() && nudged(last) == nudged(&command));
+    commands.push(command);
+    settings.put(parameter, Some(Setting::List(commands)));
+}
+
+/// Adds a command to `--set`, unless the model would refuse it.
+pub fn push_checked(file: &ModelFile, settings: &mut Settings, command: String) -> Result<()> {
+    let mut tried = file.clone();
+    tried.apply(&command, &Locks::default())?;
+    tried.model.check()?;
+    push(settings, &SET, command);
+    Ok(())
+}
+
+/// Turns an edit of one of the model's grids into a command in `--set`.
+pub fn edit(file: &ModelFile, place: Place, edit: Edit, settings: &mut Settings) -> Result<()> {
+    let Some(entry) = entry_at(&file.model, place) else { return Ok(()) };
+    let Some(mut command) = edit_command(&file.model, entry, edit) else { return Ok(()) };
+    // Keys can come faster than results, so a nudge goes on from the last one asked for.
+    if let (Edit::Nudge(_), Some((address, _))) = (edit, command.rsplit_once(" ~ "))
+        && let Some(asked) =
+            settings.list(&SET).last().and_then(|last| last.strip_prefix(address)?.strip_prefix(" ~ "))
+        && let Ok(asked) = number::typed(asked)
+        && (asked - file.model.get(entry)).abs() > 1e-12 * asked.abs()
+    {
+        let mut ahead = file.model.clone();
+        ahead.set(entry, asked);
+        command = edit_command(&ahead, entry, edit).unwrap_or(command);
+    }
+    if matches!(edit, Edit::Nudge(_)) && entry.part.is_distribution() {
+        push(settings, &SET, command);
+        return Ok(());
+    }
+    push_checked(file, settings, command)
+}
