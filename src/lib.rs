@@ -1,5 +1,6 @@
 //! Dynamic programs and EM fits of statistical NLP, with the working behind every number.
 
+pub mod app;
 pub mod cancel;
 pub mod cli;
 pub mod error;

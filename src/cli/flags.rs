@@ -25,6 +25,18 @@ pub fn command(panes: &[&'static dyn Pane]) -> Command {
         .subcommand(Command::new("manual").about("Print the manual page, for `trellis manual | man -l -`"))
 }
 
+/// One page: the program, then the flags of each tab's command.
+pub fn write_manual(panes: &[&'static dyn Pane], out: &mut dyn std::io::Write) -> std::io::Result<()> {
+    clap_mangen::Man::new(command(panes)).render(out)?;
+    for pane in panes {
+        let mut options = Vec::new();
+        clap_mangen::Man::new(tab_command(*pane)).render_options_section(&mut options)?;
+        let heading = format!(".SH \"TRELLIS {}\"", pane.command().to_uppercase());
+        out.write_all(String::from_utf8_lossy(&options).replace(".SH OPTIONS", &heading).as_bytes())?;
+    }
+    Ok(())
+}
+
 fn flag(name: &'static str, value: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).value_name(value).help(help)
 }

@@ -12,13 +12,16 @@ use std::io::{BufRead, stdin};
 /// The settings, and a note if an example stands in for missing input. `saved` is from a workspace.
 pub fn settings(
     pane: &'static dyn Pane,
-    matches: &ArgMatches,
+    matches: Option<&ArgMatches>,
     saved: Option<Settings>,
 ) -> Result<(Settings, Option<String>)> {
-    let mut flags = flags::given(pane, matches);
+    let mut flags = matches.map(|own| flags::given(pane, own)).unwrap_or_default();
     let data = Settings::parameters(pane).find(|parameter| parameter.positional);
     let has_input = flags.iter().any(|(parameter, _)| parameter.input);
-    let example = match (matches.get_one::<String>("example"), matches.get_one::<u64>("exercise")) {
+    let example = match matches
+        .map(|own| (own.get_one::<String>("example"), own.get_one("exercise")))
+        .unwrap_or_default()
+    {
         (Some(name), _) => Some(Settings::from_example(pane, name)?),
         (_, Some(seed)) => Some(Settings::exercise(pane, *seed)?),
         _ => None,

@@ -6,7 +6,7 @@ use crate::report::{Format, Sheet, visible};
 use crate::view::{Job, Memo, Output, Scene, Settings, Update, find_view};
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressStyle};
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -42,27 +42,32 @@ impl Request {
         asked || settings.pane.streams(settings) || settings.given().any(|(parameter, _)| parameter.output)
     }
 
-    pub fn targets<'a>(&'a self, settings: &'a Settings) -> Vec<&'a str> {
+    fn targets<'a>(&'a self, settings: &'a Settings) -> Vec<&'a str> {
         let own = settings.given().filter(|(parameter, _)| parameter.output);
         let common = [&self.output, &self.save].into_iter().flatten().map(String::as_str);
         common.chain(own.map(|(parameter, _)| settings.text(parameter))).collect()
     }
 
-    /// `kept` is what a workspace holds of the fit.
-    pub fn run(&self, settings: Settings, kept: Option<String>, mut notes: Vec<String>) -> Result<()> {
+    /// `kept` is what the `workspace` file holds of the fit.
+    pub fn run(
+        &self,
+        settings: Settings,
+        kept: Option<String>,
+        mut notes: Vec<String>,
+        workspace: Option<&str>,
+    ) -> Result<()> {
         let targets = self.targets(&settings);
         for (index, target) in targets.iter().enumerate() {
             settings.guard_inputs(target)?;
+            if workspace.is_some_and(|path| same_file::is_same_file(path, target).unwrap_or(false)) {
+                return Err(Error::usage("this is the workspace", "Write to another file.").in_file(target));
+            }
             if targets[..index].contains(target) {
                 return Err(Error::usage("two outputs have this name", "Give each its own.").in_file(target));
             }
         }
         if settings.pane.streams(&settings) {
-            return deliver(self.output.as_deref(), |out| {
-                notes.extend(settings.pane.stream(&settings, self.format, out)?);
-                tell(&notes);
-                Ok(())
-            });
+            return self.stream(&settings, notes);
         }
         let format = self.format.unwrap_or(Format::Text);
         let is_page =
@@ -88,6 +93,20 @@ impl Request {
         // The process ends next, which frees a large result faster than dropping it does.
         std::mem::forget(scene);
         written
+    }
+
+    fn stream(&self, settings: &Settings, mut notes: Vec<String>) -> Result<()> {
+        if self.save.is_some() {
+            return Err(Error::usage("these flags give no model to save", "Name the file with --output."));
+        }
+        let is_shown = self.output.is_none() && std::io::stdout().is_terminal();
+        deliver(self.output.as_deref(), |out| {
+            let stream = |out: &mut dyn Write| settings.pane.stream(settings, self.format, out);
+            notes.extend(if is_shown { stream(&mut Visible(out, Vec::new())) } else { stream(out) }?);
+            Ok(())
+        })?;
+        tell(&notes);
+        Ok(())
     }
 
     fn scene(&self, settings: Settings, kept: Option<String>, explore: bool) -> Result<Scene> {
@@ -129,6 +148,35 @@ pub fn deliver(file: Option<&str>, write: impl FnOnce(&mut dyn Write) -> Result<
     let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
     write(&mut out)?;
     out.flush().map_err(|error| Error::from(error).in_file("standard output"))
+}
+
+/// A stream passes text through as it came, but on a terminal its control characters are spelled out.
+struct Visible<'a>(&'a mut dyn Write, Vec<u8>);
+
+impl Write for Visible<'_> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
+            self.1.extend_from_slice(piece);
+            if piece.ends_with(b"\n") {
+                self.flush()?;
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        let line = std::mem::take(&mut self.1);
+        let line = String::from_utf8_lossy(&line);
+        let text = line.trim_end_matches(['\r', '\n']);
+        let fields: Vec<_> = text.split('\t').map(visible).collect();
+        write!(self.0, "{}{}", fields.join("\t"), &line[text.len()..])
+    }
+}
+
+impl Drop for Visible<'_> {
+    fn drop(&mut self) {
+        let _ = self.flush();
+    }
 }
 
 fn tell(notes: &[String]) {

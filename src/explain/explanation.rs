@@ -60,6 +60,21 @@ impl Term {
         Self { label: label.into(), factors: factors.into() }
     }
 
+    /// Whether its factors are words, which are joined and not multiplied.
+    pub fn is_symbolic(&self) -> bool {
+        self.factors.iter().all(|factor| matches!(factor.value, Value::Text(_)))
+    }
+
+    pub fn operator(&self, notation: Notation) -> &'static str {
+        if notation == Notation::Plain && !self.is_symbolic() { " × " } else { " + " }
+    }
+
+    /// What follows the factors: their product, if there are several.
+    pub fn outcome(&self, notation: Notation) -> String {
+        let has_product = self.factors.len() > 1 && !self.is_symbolic();
+        if has_product { format!(" = {}", self.value().brief(notation, DIGITS)) } else { String::new() }
+    }
+
     pub fn log_magnitude(&self) -> LogProb {
         LogProb(self.factors.iter().filter_map(|factor| factor.value.log_magnitude()).map(|log| log.0).sum())
     }
@@ -75,12 +90,7 @@ impl Term {
     /// The factors with their operators, and the product if there are several.
     pub fn show(&self, notation: Notation) -> String {
         let factors: Vec<_> = self.factors.iter().map(|factor| factor.show(notation)).collect();
-        let product = factors.join(Explanation::times(notation));
-        if factors.len() > 1 {
-            format!("{product} = {}", self.value().brief(notation, DIGITS))
-        } else {
-            product
-        }
+        factors.join(self.operator(notation)) + &self.outcome(notation)
     }
 }
 
@@ -172,7 +182,7 @@ impl Explanation {
 
     /// What the working comes to, or `None` if there is no working.
     pub fn evaluate(&self) -> Option<Value> {
-        self.terms.first()?;
+        self.terms.first().filter(|term| !term.is_symbolic())?;
         let total = self.total();
         let Some(divisor) = &self.divisor else { return Some(total) };
         let sign = total.number()?.signum() * divisor.value.number()?.signum();
@@ -189,10 +199,6 @@ impl Explanation {
             |value: &Value, log: LogProb| value.number().map_or(1.0, f64::signum) * (log.0 - scale).exp();
         found.is_zero() && wanted.is_zero()
             || (relative(&result, found) - relative(value, wanted)).abs() < 1e-7
-    }
-
-    pub fn times(notation: Notation) -> &'static str {
-        if notation == Notation::Plain { " × " } else { " + " }
     }
 
     /// The last line of the working in three parts: what comes before the divisor, it, and what follows.

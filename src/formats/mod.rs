@@ -16,4 +16,5 @@ mod workbook;
 
 pub use atomic::write_file;
 pub use source::{Origin, SMALL_BYTES, Source, Text, composed, not_text};
-pub use tokens::{Tokens, Vocabulary};
+pub use tokens::Tokens;
+pub use crate::models::Vocabulary;

@@ -9,3 +9,6 @@ pub mod ngram;
 pub mod parse;
 pub mod span;
 pub mod tag;
+mod vocabulary;
+
+pub use vocabulary::Vocabulary;

@@ -34,10 +34,16 @@ pub struct Chart {
     pub y_range: Option<[f64; 2]>,
     /// Labels in place of the numbers along the x axis.
     pub x_labels: Vec<(f64, String)>,
+    /// The same for the y axis.
+    pub y_labels: Vec<(f64, String)>,
+    /// A named axis that the cursor keys move along, its length, and the stride of one key.
+    pub pan: Option<(&'static str, usize, usize)>,
     /// A position to point at on the x axis.
     pub cursor: Option<f64>,
     /// A drawing, such as a tree, whose coordinates mean nothing.
     pub without_axes: bool,
+    /// The columns and lines of text that a drawing needs, so that its labels do not overlap.
+    pub size: Option<(usize, usize)>,
     pub series: Vec<Series>,
 }
 

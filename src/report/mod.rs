@@ -46,6 +46,10 @@ impl Format {
         Self::ALL.into_iter().find(|format| format.extension() == extension)
     }
 
+    pub fn title(self) -> &'static str {
+        ["text", "JSON", "JSON Lines", "CSV", "Markdown", "LaTeX", "SVG"][self as usize]
+    }
+
     pub fn extension(self) -> &'static str {
         ["txt", "json", "jsonl", "csv", "md", "tex", "svg"][self as usize]
     }

@@ -29,8 +29,11 @@ type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64,
 pub fn write(charts: &[&Chart], out: &mut dyn Write) -> Result<()> {
     let mut image = String::new();
     let drawn: Drawn = {
-        let size = (SIZE.0, SIZE.1 * charts.len() as u32);
-        let page = SVGBackend::with_string(&mut image, size).into_drawing_area();
+        let sizes: Vec<_> = charts.iter().map(|chart| size(chart)).collect();
+        let (width, height) =
+            sizes.iter().fold((0, 0), |whole, size| (size.0.max(whole.0), size.1.max(whole.1)));
+        let page =
+            SVGBackend::with_string(&mut image, (width, height * charts.len() as u32)).into_drawing_area();
         let areas = page.split_evenly((charts.len(), 1));
         let each = || charts.iter().zip(&areas).try_for_each(|(chart, area)| draw(chart, area));
         page.fill(&WHITE).and_then(|()| each()).and_then(|()| page.present())
@@ -38,6 +41,11 @@ pub fn write(charts: &[&Chart], out: &mut dyn Write) -> Result<()> {
     drawn
         .map_err(|error| Error::input(format!("the chart cannot be drawn: {error}"), "Export it as CSV."))?;
     Ok(out.write_all(image.as_bytes())?)
+}
+
+fn size(chart: &Chart) -> (u32, u32) {
+    let (columns, lines) = chart.size.unwrap_or_default();
+    (SIZE.0.max(9 * columns.min(100_000) as u32), SIZE.1.max(24 * lines.min(100_000) as u32))
 }
 
 fn draw(chart: &Chart, area: &DrawingArea<SVGBackend, Shift>) -> Drawn {
@@ -52,7 +60,14 @@ fn draw(chart: &Chart, area: &DrawingArea<SVGBackend, Shift>) -> Drawn {
     if !chart.without_axes {
         let mut mesh = plot.configure_mesh();
         mesh.x_desc(visible(&chart.x_name)).y_desc(visible(&chart.y_name)).label_style((FONT, 14));
-        mesh.max_light_lines(0).bold_line_style(BLACK.mix(0.08)).x_labels(0).draw()?;
+        mesh.max_light_lines(0).bold_line_style(BLACK.mix(0.08)).x_labels(0).y_labels(0).draw()?;
+        let labels = if chart.y_labels.is_empty() { ticks(y, 6) } else { chart.y_labels.clone() };
+        for (position, label) in labels {
+            plot.draw_series(LineSeries::new([(x[0], position), (x[1], position)], BLACK.mix(0.08)))?;
+            let (across, down) = plot.backend_coord(&(x[0], position));
+            let style = centred(BLACK).pos(Pos::new(HPos::Right, VPos::Center));
+            area.draw(&Text::new(visible(&label), (across - 6, down - area.get_base_pixel().1), style))?;
+        }
         let labels = if chart.x_labels.is_empty() { ticks(x, 8) } else { chart.x_labels.clone() };
         for (position, label) in labels {
             let (across, down) = plot.backend_coord(&(position, y[0]));

@@ -50,6 +50,7 @@ pub enum Action {
     Play,
     Speed(i32),
     View(isize),
+    Enlarge,
     Open,
     Save,
     Copy,

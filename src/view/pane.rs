@@ -159,6 +159,12 @@ pub enum Outcome {
     },
     /// Show the new result from its beginning.
     Restart,
+    /// Go to a view, a step and a cell, as far as each is given.
+    Show {
+        view: Option<&'static str>,
+        step: Option<usize>,
+        cell: Option<Place>,
+    },
     /// Give another tab, named by its command, these values and go there.
     Send(&'static str, Vec<(&'static str, super::Setting)>),
 }

@@ -169,6 +169,13 @@ impl Parameter {
         Self { verb: Some(verb), ..self }
     }
 
+    pub fn is_number(&self) -> bool {
+        matches!(
+            self.kind,
+            Kind::Integer { .. } | Kind::Real { .. } | Kind::Scale { .. } | Kind::Sizes { .. }
+        )
+    }
+
     /// What may be typed, in words.
     pub fn range(&self) -> String {
         let range = match self.kind {

@@ -100,6 +100,16 @@ impl Settings {
         Self::from_example(pane, &format!("{EXERCISE}{seed}"))
     }
 
+    /// Only what the user gave or changed.
+    pub fn without_example(&self) -> Self {
+        let mut own = Self { example: None, ..self.clone() };
+        if let Some(example) = self.example.as_ref().and_then(|name| Self::from_example(self.pane, name).ok())
+        {
+            own.values.retain(|name, setting| example.values.get(name) != Some(setting));
+        }
+        own
+    }
+
     pub fn exercise_seed(&self) -> Option<u64> {
         self.example.as_ref()?.strip_prefix(EXERCISE)?.parse().ok()
     }
@@ -232,13 +242,17 @@ impl Settings {
     pub fn guard_inputs(&self, output: &str) -> Result<()> {
         for (_, setting) in self.given() {
             let Setting::File(source) = setting else { continue };
+            let canonical = |path: &str| std::fs::canonicalize(path).ok();
+            let paths = canonical(output).zip(canonical(&source.name).filter(|path| path.is_dir()));
+            let is_inside = source.origin == Origin::File
+                && paths.is_some_and(|(output, folder)| output.starts_with(folder));
             let handle = match source.origin {
                 Origin::File if source.is_on_disk() => same_file::Handle::from_path(&source.name),
                 Origin::StandardInput => same_file::Handle::stdin(),
                 _ => continue,
             };
             if std::path::Path::new(output).is_file()
-                && handle.ok() == same_file::Handle::from_path(output).ok()
+                && (is_inside || handle.ok() == same_file::Handle::from_path(output).ok())
             {
                 return Err(
                     Error::usage("this is one of the inputs", "Write to another file.").in_file(output)

@@ -86,10 +86,15 @@ pub fn draw_chart(chart: &Chart, area: Rect, painter: &mut Painter) {
     let legend = draw_legend(chart, area, painter);
     let axes = u16::from(!chart.without_axes);
     let height = area.height.saturating_sub(legend + axes);
-    let y_ticks = if chart.without_axes { Vec::new() } else { ticks(y, usize::from(height / 3).clamp(2, 6)) };
+    let y_ticks = match (chart.without_axes, chart.y_labels.as_slice()) {
+        (true, _) => Vec::new(),
+        (_, []) => ticks(y, usize::from(height / 3).clamp(2, 6)),
+        (_, labels) => labels.iter().map(|(position, label)| (*position, theme.fitted(label, 10))).collect(),
+    };
     // A margin that rarely changes keeps the plot still while it animates.
     let margin =
-        y_ticks.iter().map(|(_, label)| label.len() + 1).max().map_or(0, |widest| widest.max(5)) as u16;
+        y_ticks.iter().map(|(_, label)| painter.width(label) + 1).max().map_or(0, |widest| widest.max(5))
+            as u16;
     let width = area.width.saturating_sub(margin + 1 + axes);
     if width < 2 || height == 0 {
         return;
@@ -104,13 +109,7 @@ pub fn draw_chart(chart: &Chart, area: Rect, painter: &mut Painter) {
         painter.text(area, left, row, "│", theme.dim());
     }
     for (position, label) in y_ticks {
-        painter.text_before(
-            area,
-            left + 1,
-            top + frame.row(position),
-            &format!("{label:>0$}┤", left - 1),
-            theme.dim(),
-        );
+        painter.text_before(area, left + 1, top + frame.row(position), &format!("{label}┤"), theme.dim());
     }
     let end =
         painter.text_before(area, usize::from(area.width) - 1, bottom, &chart.x_name, theme.dim().italic());

@@ -108,14 +108,10 @@ impl ExplanationView<'_> {
             let padding = " ".repeat(label_width - painter.width(&label) + usize::from(label_width > 0));
             let mut spans = Vec::new();
             for (position, factor) in term.factors.iter().enumerate() {
-                spans.extend(
-                    (position > 0).then(|| theme.span(Explanation::times(self.notation), Style::new())),
-                );
+                spans.extend((position > 0).then(|| theme.span(term.operator(self.notation), Style::new())));
                 spans.push(theme.span(&factor.show(self.notation), self.style(factor, theme)));
             }
-            if term.factors.len() > 1 {
-                spans.push(theme.span(&format!(" = {}", term.value().brief(self.notation, 6)), Style::new()));
-            }
+            spans.push(theme.span(&term.outcome(self.notation), Style::new()));
             if self.explanation.combine == Combine::Max && terms.len() > 1 && winners.contains(&index) {
                 spans.push(
                     theme.span(if winners.len() > 1 { " ◂ tie" } else { " ◂ best" }, theme.tone(Tone::Good)),

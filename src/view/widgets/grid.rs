@@ -28,6 +28,40 @@ pub fn natural_height(grid: &Grid) -> (usize, usize) {
     (plain, plain + if grid.annotated { grid.rows.len } else { 0 })
 }
 
+/// The columns that show a grid whole, judged by its first rows. Past a screen's width it stops counting.
+pub fn natural_width(grid: &Grid, painter: &Painter) -> usize {
+    let rows = 0..grid.rows.len.min(BLOCK);
+    let labels = rows
+        .clone()
+        .map(|row| (grid.rows.label)(row))
+        .chain([grid.rows.name.clone(), grid.columns.name.clone()]);
+    let margin = labels.map(|label| painter.width(&label)).max().unwrap_or(0);
+    let measured = (0..grid.columns.len.min(BLOCK))
+        .map(|column| 2 + column_width(grid, &rows, column, true, false, painter));
+    margin + 2 + measured.sum::<usize>() * grid.columns.len.clamp(BLOCK, 1_000) / BLOCK
+}
+
+fn column_width(
+    grid: &Grid,
+    rows: &Range<usize>,
+    column: usize,
+    roomy: bool,
+    notes: bool,
+    painter: &Painter,
+) -> usize {
+    let cells = rows.clone().map(|row| {
+        let cell = grid.cell(row, column);
+        // Room for any probability, so that columns stay put as they fill.
+        let fills = matches!(cell.value, Value::Pending | Value::Probability(_));
+        let reserved = if fills && roomy { grid.decimals + 3 } else { 0 };
+        let note = if notes { painter.width(&cell.note).min(12) } else { 0 };
+        painter.width(&grid.show(&cell)).max(reserved).max(note)
+    });
+    let detail = grid.columns.detail.as_ref().map(|(_, label)| label(column));
+    let labels = [Some((grid.columns.label)(column)), detail].into_iter().flatten();
+    cells.chain(labels.map(|label| painter.width(&label).min(18))).max().unwrap_or(0)
+}
+
 pub struct GridView<'a> {
     pub id: &'static str,
     pub grid: &'a Grid<'a>,
@@ -122,19 +156,8 @@ impl GridView<'_> {
         let grid = self.grid;
         let room = width.saturating_sub(margin + 1).max(1);
         let gap = if self.compact.is_some() { 1 } else { 2 };
-        let measure = |column: usize| {
-            let cells = rows.clone().map(|row| {
-                let cell = grid.cell(row, column);
-                // Room for any probability, so that columns stay put as they fill.
-                let fills = matches!(cell.value, Value::Pending | Value::Probability(_));
-                let reserved = if fills && self.compact.is_none() { grid.decimals + 4 } else { 0 };
-                let note = if notes { painter.width(&cell.note).min(12) } else { 0 };
-                painter.width(&grid.show(&cell)).max(reserved).max(note)
-            });
-            let detail = grid.columns.detail.as_ref().map(|(_, label)| label(column));
-            let labels = [Some((grid.columns.label)(column)), detail].into_iter().flatten();
-            (gap + cells.chain(labels.map(|label| painter.width(&label).min(18))).max().unwrap_or(0))
-                .min(room)
+        let measure = |column| {
+            (gap + column_width(grid, rows, column, self.compact.is_none(), notes, painter)).min(room)
         };
         let block = self.anchor.1 / BLOCK * BLOCK;
         let near: Vec<usize> = (block..grid.columns.len.min(block + BLOCK)).map(measure).collect();

@@ -7,5 +7,5 @@ mod painter;
 
 pub use chart::draw_chart;
 pub use explanation::{ExplanationView, Lights};
-pub use grid::{GridView, natural_height, window_start};
+pub use grid::{GridView, natural_height, natural_width, window_start};
 pub use painter::Painter;
