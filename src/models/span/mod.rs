@@ -11,15 +11,27 @@
 //! # Ok::<(), trellis::error::Error>(())
 //! ```
 
+mod calls;
+mod coverage;
 mod poisson;
 mod process;
 mod renewal;
+mod sample;
 mod table;
+mod tally;
+mod target;
+mod translate;
 
+pub use calls::{Call, call_tree, log2_plain_calls, memoised_calls};
+pub use coverage::{Expected, Lengths};
 pub use poisson::SpanLengths;
 pub use process::Process;
 pub use renewal::Curve;
+pub use sample::{Draw, Sampler};
 pub use table::Table;
+pub use tally::{Observed, SIMULATED_ROUNDS, Tally};
+pub use target::Basis;
+pub use translate::Alignment;
 
 /// Is told what share of a long computation is done, and stops it by failing.
 pub type Watch<'a> = &'a (dyn Fn(f64) -> crate::error::Result<()> + Sync);

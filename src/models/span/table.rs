@@ -8,7 +8,7 @@
 //! ```
 
 use super::renewal::Round;
-use super::{Curve, Process, SpanLengths, Watch};
+use super::{Curve, Expected, Lengths, Process, SpanLengths, Watch};
 use crate::error::Result;
 use crate::limits::{SPAN_LENGTH, room_for};
 
@@ -27,7 +27,7 @@ pub struct Table {
 impl Table {
     pub fn new(process: Process, length: usize, watch: Watch) -> Result<Self> {
         SPAN_LENGTH.check(length)?;
-        room_for(length, 2, "the table")?;
+        room_for(length, 5, "the table")?;
         let round = Round::new(process);
         let comb = round.over_skips(round.skip, |k| round.spans.exactly(k));
         let ended = ended(&round, round.skip);
@@ -53,6 +53,20 @@ impl Table {
         let ended = ended(&self.round, self.round.skip - 1);
         let hit = self.round.renew(|n| ended.at(n), self.length, watch)?;
         Ok((ended, hit))
+    }
+
+    /// What the process is expected to take from sentences of these lengths.
+    pub fn expected(&self, lengths: Lengths, watch: Watch) -> Result<Expected> {
+        let (round, longest) = (&self.round, lengths.longest());
+        SPAN_LENGTH.check(longest)?;
+        let first_start =
+            round.over_skips(round.skip, |k| if k == 1 { round.spans.at_least(1) } else { 0.0 });
+        let starts = round.renew(|n| first_start.at(n), longest, watch)?;
+        let hit = match longest <= self.length {
+            true => self.hit.clone(),
+            false => round.renew(|n| self.ended.at(n), longest, watch)?,
+        };
+        Ok(Expected::new(lengths, hit, starts))
     }
 }
 

@@ -16,6 +16,8 @@ pub const POSITION: &str = "n";
 
 pub const EXACT: Tone = Tone::Series(0);
 const PUBLISHED: Tone = Tone::Series(1);
+/// What was drawn at random.
+pub const OBSERVED: Tone = Tone::Series(2);
 
 /// The table's rows, in the order in which each column is filled.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +58,7 @@ impl Solved {
         Step { caption: None, cell }
     }
 
-    fn curve(&self, row: Row) -> &Curve {
+    pub fn curve(&self, row: Row) -> &Curve {
         match (row, &self.published) {
             (Row::Comb, _) => &self.table.comb,
             (Row::Ended, _) => &self.table.ended,
@@ -179,26 +181,38 @@ impl Solved {
         Grid::new("span k", rows, Axis::of("", &["P(k)", "P(≥k)"]), cell).explained(explain).decimals(4)
     }
 
-    /// E(n) up to position `reached`, and its limit, on axes that fit the first `length` positions.
-    pub fn chart(&self, title: &str, length: usize, reached: usize) -> Chart {
+    /// `hit` up to position `reached`, and its limit, on axes that fit the first `length` positions.
+    pub fn chart(&self, title: &str, hit: &Curve, length: usize, reached: usize) -> Chart {
         let mut chart = Chart::new(title, POSITION, "");
-        let points = |row, end| sampled(1..end + 1).map(move |n| (n as f64, self.curve(row).at(n)));
-        let limit = self.table.process.limit();
-        let highest = points(Row::Hit, length).map(|(_, y)| y).fold(limit, f64::max);
-        chart.x_range = Some([1.0, length.max(2) as f64]);
+        let (limit, end) = (self.table.process.limit(), length.max(2) as f64);
+        let highest = points(hit, length).map(|(_, y)| y).fold(limit, f64::max);
+        chart.x_range = Some([1.0, end]);
         chart.y_range = Some([0.0, if highest > 0.0 { (highest * 1.1).min(1.0) } else { 1.0 }]);
-        let level = [(1.0, limit), (length.max(2) as f64, limit)];
+        let level = [(1.0, limit), (end, limit)];
         chart.add(&format!("limit {}", significant(limit, 4)), Tone::Dim, Mark::Dashed, level);
-        if self.published.is_some() {
-            chart.add("published (s−1)", PUBLISHED, Mark::Line, points(Row::Published, reached));
-        }
-        chart.add("E(n)", EXACT, Mark::Line, points(Row::Hit, reached));
+        chart.add("E(n)", EXACT, Mark::Line, points(hit, reached));
         chart
     }
 
+    /// Draws the published curve, if it is wanted, under the exact one.
+    pub fn overlay(&self, chart: &mut Chart, reached: usize) {
+        if let Some((_, hit)) = &self.published {
+            chart.add("published (s−1)", PUBLISHED, Mark::Line, points(hit, reached));
+            chart.series.rotate_right(1);
+        }
+    }
+
     pub fn memo_chart(&self, at: &At) -> Chart {
-        let length = self.table.length;
-        let chart = self.chart("E(n): the chance that token n is taken", length, at.step / Row::FILLED);
+        let (length, reached) = (self.table.length, at.step / Row::FILLED);
+        let mut chart =
+            self.chart("E(n): the chance that token n is taken", &self.table.hit, length, reached);
+        self.overlay(&mut chart, reached);
         Chart { cursor: Some((at.position(POSITION, length) + 1) as f64), ..chart }
     }
+}
+
+/// Where a curve settles early in a long table, its moving part gets points of its own.
+fn points(curve: &Curve, end: usize) -> impl Iterator<Item = (f64, f64)> {
+    let moving = sampled(1..curve.settled_at().min(end) + 1);
+    moving.chain((end > curve.settled_at()).then_some(end)).map(|n| (n as f64, curve.at(n)))
 }

@@ -1,16 +1,27 @@
 //! The Span tab: the probability that Poisson span extraction takes each token.
 
+mod calls;
+mod choice;
+mod corpus;
+mod draws;
+mod extract;
 mod memo;
 mod parameters;
+mod records;
 mod report;
+mod simulation;
 mod solution;
+mod tune;
 
 use crate::error::Result;
+use crate::formats::parallel::looks_like_links;
+use crate::report::Format;
 use crate::view::{Example, Job, Pane, Parameter, Settings, Solution};
-use parameters::{LAMBDA, LENGTH, SKIP};
+use parameters::{ALIGNMENTS, CORPUS, EXTRACT, LAMBDA, LENGTH, SKIP};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use std::io::Write;
 use std::sync::Arc;
 
 pub const TAB: Option<&dyn Pane> = Some(&SpanPane);
@@ -31,7 +42,13 @@ impl Pane for SpanPane {
     }
 
     fn usage(&self) -> &'static [&'static str] {
-        &["trellis span --skip 8 --lambda 3 --length 60"]
+        &[
+            "trellis span --skip 8 --lambda 3 --length 60",
+            "trellis span --simulate 100000 --published --format csv",
+            "trellis span --target 0.15 --skip 20 --sentence-length 25",
+            "trellis span --extract corpus.txt --skip 8 --lambda 3 --format jsonl",
+            "trellis span --extract corpus.en --pair corpus.de --alignments corpus.align",
+        ]
     }
 
     fn guide(&self) -> &'static [&'static str] {
@@ -42,6 +59,9 @@ impl Pane for SpanPane {
              Ended(n), or the first round covers i < n tokens, which is Comb(i), and all starts afresh: \
              E(n) = Ended(n) + Σ Comb(i)·E(n−i). U(n), the miss rate, has a recurrence of its own, so \
              E(n) + U(n) = 1 is a check. E(n) tends to λ / (λ + (s+1)/2).",
+            "The other views draw the process on a sentence, check E(n) by simulation, show the calls \
+             that the memo saves, and map coverage over s and λ. Open a corpus to see its spans and tune \
+             for its lengths; saving then writes the whole extraction.",
             "Try: rewind and step, to see which entries each value reads. Then raise λ and watch the \
              curve start to ring.",
         ]
@@ -64,5 +84,22 @@ impl Pane for SpanPane {
 
     fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
         Ok(Arc::new(solution::Solved::new(settings, job)?))
+    }
+
+    fn recognise(&self, head: &str) -> Option<&'static Parameter> {
+        Some(if looks_like_links(head) { &ALIGNMENTS } else { &CORPUS })
+    }
+
+    fn streams(&self, settings: &Settings) -> bool {
+        settings.is_set(&EXTRACT)
+    }
+
+    fn stream(
+        &self,
+        settings: &Settings,
+        format: Option<Format>,
+        out: &mut dyn Write,
+    ) -> Result<Vec<String>> {
+        extract::stream(settings, format.unwrap_or(Format::Text), out)
     }
 }

@@ -1,0 +1,143 @@
+//! Splits a batch's lines into tokens and links. Batches are independent, so each may have a thread.
+
+use super::Corpus;
+use super::lines::Block;
+use crate::error::{Error, Result, counted, quoted};
+use crate::formats::Tokens;
+use crate::models::span::Alignment;
+use std::ops::Range;
+
+/// Parts the two sides of a line in fast_align's input.
+const DIVIDER: &str = "|||";
+
+/// One line, exactly as it came, and its tokens.
+#[derive(Default)]
+pub struct Side<'a> {
+    pub text: &'a str,
+    /// Slices of `text`.
+    pub tokens: Vec<&'a str>,
+}
+
+impl<'a> Side<'a> {
+    pub fn new(text: &'a str, tokens: Tokens) -> Self {
+        let mut side = Self::default();
+        side.fill(text, tokens, false);
+        side
+    }
+
+    fn fill(&mut self, text: &'a str, tokens: Tokens, aligned: bool) {
+        self.text = text;
+        self.tokens.clear();
+        if aligned && tokens == Tokens::Whitespace {
+            // To fast_align a no-break space is part of a token, and its links count accordingly.
+            self.tokens.extend(text.split_ascii_whitespace());
+        } else {
+            tokens.each_slice(text, |token| self.tokens.push(token));
+        }
+    }
+
+    /// Where a run of at least one token stands in the text.
+    pub fn bytes(&self, run: &Range<usize>) -> Range<usize> {
+        let offset = |token: &str| token.as_ptr().addr() - self.text.as_ptr().addr();
+        let last = self.tokens[run.end - 1];
+        offset(self.tokens[run.start])..offset(last) + last.len()
+    }
+
+    pub fn phrase(&self, run: &Range<usize>) -> &'a str {
+        &self.text[self.bytes(run)]
+    }
+}
+
+#[derive(Default)]
+pub struct Sentence<'a> {
+    /// The line's place in the corpus, from 0.
+    pub index: usize,
+    pub source: Side<'a>,
+    /// The characters that end the line. The last line may have none.
+    pub ending: &'a str,
+    pub target: Option<(Side<'a>, Alignment)>,
+}
+
+pub struct Batch {
+    pub(super) corpus: Corpus,
+    pub(super) first: usize,
+    pub(super) source: Block,
+    pub(super) target: Option<Block>,
+    pub(super) links: Option<Block>,
+}
+
+impl Batch {
+    /// Visits every line, empty ones too.
+    pub fn each(&self, mut visit: impl FnMut(&Sentence) -> Result<()>) -> Result<()> {
+        let (corpus, pairing) = (&self.corpus, self.corpus.pairing.as_ref());
+        let target_file = pairing.and_then(|pairing| pairing.target.as_ref());
+        let targets =
+            self.target.as_ref().zip(target_file).map(|(block, file)| block.lines(&file.name, self.first));
+        let links =
+            self.links.as_ref().zip(pairing).map(|(block, files)| block.lines(&files.links.name, self.first));
+        let (mut targets, mut links) = (targets.transpose()?, links.transpose()?);
+        let mut sentence = Sentence::default();
+        for (index, (text, ending)) in (self.first..).zip(self.source.lines(&corpus.source.name, self.first)?)
+        {
+            (sentence.index, sentence.ending) = (index, ending);
+            if let Some((pairing, (links, _))) = pairing.zip(links.as_mut().and_then(Iterator::next)) {
+                let (source, target) = match targets.as_mut().and_then(Iterator::next) {
+                    Some((target, _)) => (text, target),
+                    None => {
+                        sides(text).map_err(|error| error.in_file(&corpus.source.name).at_line(index + 1))?
+                    }
+                };
+                let (side, alignment) = sentence.target.get_or_insert_default();
+                sentence.source.fill(source, corpus.tokens, true);
+                side.fill(target, pairing.tokens, true);
+                read_links(links, [sentence.source.tokens.len(), side.tokens.len()], alignment)
+                    .map_err(|error| error.in_file(&pairing.links.name).at_line(index + 1))?;
+            } else {
+                sentence.source.fill(text, corpus.tokens, false);
+            }
+            visit(&sentence)?;
+        }
+        Ok(())
+    }
+}
+
+fn sides(line: &str) -> Result<(&str, &str)> {
+    let parted =
+        line.split_once(DIVIDER).map(|(source, target)| (source.trim_ascii_end(), target.trim_ascii_start()));
+    parted.or(line.trim().is_empty().then_some((line, ""))).ok_or_else(|| {
+        let remedy =
+            format!("Give the translations with --pair, or write each line as source {DIVIDER} target.");
+        Error::usage("there are alignments, but this line has no translation", remedy)
+    })
+}
+
+fn link(text: &str) -> Option<[usize; 2]> {
+    let (source, target) = text.split_at(text.bytes().position(|byte| byte == b'-')?);
+    Some([source.parse().ok()?, target[1..].parse().ok()?])
+}
+
+/// Whether a file's first lines are word alignments.
+pub fn looks_like_links(head: &str) -> bool {
+    let mut words = head.split_ascii_whitespace().take(8).peekable();
+    words.peek().is_some() && words.all(|word| link(word).is_some())
+}
+
+fn read_links(line: &str, lengths: [usize; 2], alignment: &mut Alignment) -> Result<()> {
+    alignment.reset(lengths[0], lengths[1]);
+    for word in line.split_ascii_whitespace() {
+        let offsets = link(word).ok_or_else(|| {
+            let remedy = "Write each link as source-target, counted from 0, such as 0-0 1-2.";
+            Error::input(format!("{} is not a link", quoted(word)), remedy)
+        })?;
+        if let Some(side) = (0..2).find(|&side| offsets[side] >= lengths[side]) {
+            let (name, tokens) = (["source", "target"][side], counted(lengths[side], "token"));
+            return Err(Error::input(
+                format!("the link {word} is out of range, since the {name} sentence has {tokens}"),
+                "Check that links count from 0, source first, and that --tokens and --pair-tokens split \
+                 the text as the aligner did.",
+            ));
+        }
+        alignment.link(offsets[0], offsets[1]);
+    }
+    Ok(())
+}

@@ -1,0 +1,124 @@
+//! The process itself on one sentence, skip by skip and span by span.
+
+use super::choice;
+use super::memo::OBSERVED;
+use super::parameters::{SENTENCE, TOKENS};
+use super::records::{Marks, Span};
+use crate::error::{Result, counted};
+use crate::explain::{Axis, Cell, Explanation, Grid, Place, Tone, Value, significant};
+use crate::formats::parallel::Side;
+use crate::limits::Limit;
+use crate::models::span::{Draw, Sampler, Table};
+use crate::report::Figure;
+use crate::view::{Settings, Step};
+
+pub const SO_FAR: &str = "so-far";
+pub const MOVES: &str = "moves";
+pub const MORE: &str = "more-draws";
+
+const SENTENCE_BYTES: Limit = Limit { name: "bytes in the sample sentence", most: 5_000 };
+const FURTHER_DRAWS: usize = 8;
+const USUAL_SENTENCE: &str = "the committee asked the central bank to publish its interest rate forecast \
+    before the annual meeting of finance ministers in early spring";
+
+/// A skip or a span.
+struct Move {
+    is_span: bool,
+    /// The m or p that was drawn.
+    drawn: usize,
+    tokens: Span,
+    words: String,
+    /// The sentence as far as this move, with its marks.
+    so_far: String,
+}
+
+pub struct Draws {
+    length: usize,
+    moves: Vec<Move>,
+    further: Vec<String>,
+}
+
+impl Draws {
+    pub fn new(settings: &Settings, sampler: &Sampler, marks: &Marks) -> Result<Self> {
+        SENTENCE_BYTES.check(settings.text(&SENTENCE).len())?;
+        let splitting = choice::tokens(settings, &TOKENS);
+        let typed =
+            Some(Side::new(settings.text(&SENTENCE), splitting)).filter(|side| !side.tokens.is_empty());
+        let side = typed.unwrap_or_else(|| Side::new(USUAL_SENTENCE, splitting));
+        let length = side.tokens.len();
+        let marked = |draw: usize, end: usize| {
+            let spans: Vec<_> = sampler.spans(draw, length).take_while(|span| span.end <= end).collect();
+            let text = &side.text[..if end == length { side.text.len() } else { side.bytes(&(0..end)).end }];
+            let mut marked = String::new();
+            let head = Side { text, tokens: side.tokens[..end].to_vec() };
+            marks.weave(&head, spans.iter().map(|span| (span, None)), |piece| marked.push_str(piece));
+            if end < length { marked + " …" } else { marked }
+        };
+        let halves = |Draw { m, p, skipped, taken }| [(false, m, skipped), (true, p, taken)];
+        let moves = sampler.rounds(0, length).flat_map(halves).filter(|(.., tokens)| tokens.start < length);
+        let moves = moves.map(|(is_span, drawn, tokens)| {
+            let words = if tokens.is_empty() { "" } else { side.phrase(&tokens) }.into();
+            Move { is_span, drawn, words, so_far: marked(0, tokens.end), tokens }
+        });
+        let further = (1..=FURTHER_DRAWS).map(|draw| marked(draw, length)).collect();
+        Ok(Self { length, moves: moves.collect(), further })
+    }
+
+    pub fn steps(&self) -> usize {
+        self.moves.len()
+    }
+
+    pub fn step(step: usize) -> Step {
+        Step { caption: None, cell: step.checked_sub(1).map(|row| Place::new(MOVES, row, 0)) }
+    }
+
+    pub fn headline(&self, step: usize) -> String {
+        let spans = || self.moves.iter().take(step).filter(|made| made.is_span && !made.tokens.is_empty());
+        let taken: usize = spans().map(|made| made.tokens.len()).sum();
+        format!(
+            "This draw takes {taken} of {} in {}",
+            counted(self.length, "token"),
+            counted(spans().count(), "span")
+        )
+    }
+
+    pub fn so_far(&self, step: usize) -> Figure<'_> {
+        let text = self.moves.iter().take(step).next_back().map_or("…", |made| &made.so_far);
+        Figure::Text("One draw".into(), vec![text.into()])
+    }
+
+    pub fn further(&self) -> Figure<'_> {
+        Figure::Text("Further draws".into(), self.further.clone())
+    }
+
+    pub fn grid<'a>(&'a self, table: &'a Table, step: usize) -> Grid<'a> {
+        let rows = Axis::new("move", self.moves.len(), |row| ["skip", "take"][row % 2].into());
+        let cell = move |row: usize, column| {
+            let made = &self.moves[row];
+            let cell = if column == 0 { Cell::count(made.drawn) } else { Cell::text(&made.words) };
+            if row < step {
+                cell.toned(if made.is_span { OBSERVED } else { Tone::Dim })
+            } else {
+                Value::Pending.into()
+            }
+        };
+        let explain = |row: usize, _| {
+            let Move { is_span, drawn, tokens, .. } = &self.moves[row];
+            let (skip, lambda) = (table.process.skip(), significant(table.process.lambda(), 6));
+            let chance = significant(table.spans().exactly(*drawn), 4);
+            let draw = match is_span {
+                true => format!("p = {drawn} was drawn from Poisson({lambda}), with chance {chance}."),
+                false => format!("m = {drawn} was drawn from 1..{skip}, with chance 1/{skip}."),
+            };
+            Explanation::given(draw).remark(match tokens.len() {
+                0 => "The span is empty, so the next skip follows at once.".into(),
+                cut if cut < *drawn => format!("The sentence's end cuts it to {}.", counted(cut, "token")),
+                1 => format!("It covers token {}.", tokens.end),
+                _ => format!("It covers tokens {} to {}.", tokens.start + 1, tokens.end),
+            })
+        };
+        Grid::new("Skip by skip, span by span", rows, Axis::of("", &["drawn", "tokens"]), cell)
+            .explained(explain)
+            .flush_left()
+    }
+}
