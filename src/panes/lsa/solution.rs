@@ -1,0 +1,154 @@
+//! How the explorer and the command see an analysis.
+
+use super::analysis::Analysis;
+use super::dimensions::{SCREE, SPECTRUM, TOPICS};
+use super::neighbours::{NEAR_DOCUMENTS, NEAR_TERMS, PAIR, PAIR_CHART};
+use super::parameters::{ACROSS, COUNTING, DOCUMENT, RANK, SHOWN_QUERY, TERM, UP, VERSUS, WEIGHING};
+use super::search::{FOLDED, MATCHING, RANKING};
+use super::stages::{COUNTS, DOCUMENT_ROWS, REBUILT, SIGMA, STAGE, STAGES, TERM_ROWS, U, V, WEIGHTS};
+use super::words::{DROPPED, TERMS};
+use crate::error::{Error, Result};
+use crate::explain::{Place, significant};
+use crate::formats::collection::Index;
+use crate::models::lsa::Side;
+use crate::report::{Figure, Report};
+use crate::view::{At, Edit, Outcome, Parameter, Settings, Shown, Solution, Step, View};
+use std::io::Write;
+
+const MAP: &str = "map";
+/// The timeline of views that have no steps. Each other one is named for the grid that it fills.
+const STILL: &str = "still";
+
+const VIEWS: [View; 10] = [
+    View::new("stages", &[&[STAGE], &[PAIR_CHART, RANKING]]),
+    View::new("search", &[&[RANKING, MATCHING], &[FOLDED]]).timeline(RANKING),
+    View::new("map", &[&[MAP]]).timeline(STILL),
+    View::new("neighbours", &[&[NEAR_TERMS, NEAR_DOCUMENTS], &[PAIR], &[PAIR_CHART]]).timeline(STILL),
+    View::new("dimensions", &[&[SPECTRUM], &[SCREE, TOPICS]]).timeline(STILL),
+    View::new("words", &[&[DROPPED, TERMS]]).timeline(STILL),
+    View::new("weights", &[&[WEIGHTS], &[COUNTS, TERMS]]).timeline(WEIGHTS),
+    View::new("factors", &[&[U, SIGMA], &[V]]).timeline(STILL),
+    View::new("rebuilt", &[&[REBUILT], &[U, SIGMA], &[V]]).timeline(REBUILT),
+    View::new("vectors", &[&[TERM_ROWS, DOCUMENT_ROWS]]).timeline(STILL),
+];
+
+impl Solution for Analysis {
+    fn views(&self) -> Vec<View> {
+        VIEWS.to_vec()
+    }
+
+    fn figure(&self, id: &str, at: &At) -> Figure<'_> {
+        let filled = if at.timeline == id { at.step } else { usize::MAX };
+        match id {
+            STAGE => self.figure(STAGES[at.step.min(STAGES.len() - 1)].0, at),
+            COUNTS => self.counts().into(),
+            WEIGHTS => self.weights(filled).into(),
+            U => self.u().into(),
+            SIGMA => self.sigma().into(),
+            V => self.v().into(),
+            REBUILT => self.rebuilt(filled).into(),
+            TERM_ROWS => self.rows(Side::Terms).into(),
+            DOCUMENT_ROWS => self.rows(Side::Documents).into(),
+            RANKING => self.ranking(filled),
+            MATCHING => self.matching(),
+            FOLDED => self.folded(),
+            MAP => self.map().into(),
+            NEAR_TERMS => self.near(Side::Terms),
+            NEAR_DOCUMENTS => self.near(Side::Documents),
+            PAIR => self.pair().into(),
+            PAIR_CHART => self.pair_chart().into(),
+            SPECTRUM => self.spectrum(self.space.factors.dimensions()).into(),
+            SCREE => self.scree().into(),
+            TOPICS => self.topics().into(),
+            TERMS => self.terms().into(),
+            DROPPED => self.dropped(),
+            _ => self.texts().into(),
+        }
+    }
+
+    fn steps(&self, timeline: &str) -> usize {
+        let by_term = self.space.matrix.by(Side::Terms);
+        match timeline {
+            View::MAIN => STAGES.len() - 1,
+            WEIGHTS => by_term.entries(),
+            REBUILT => by_term.rows() * by_term.width(),
+            RANKING => self.search.ranking.len(),
+            _ => 0,
+        }
+    }
+
+    fn step(&self, at: &At) -> Step {
+        let cell = match at.timeline {
+            View::MAIN => return self.stage_step(at),
+            WEIGHTS => self.weighed_at(at.step),
+            REBUILT => self.rebuilt_at(at.step),
+            RANKING => at.step.checked_sub(1).map(|row| Place::new(RANKING, row, 0)),
+            _ => None,
+        };
+        Step { caption: None, cell }
+    }
+
+    fn headline(&self, _: &At) -> String {
+        let (rank, pair) = (self.space.rank, &self.neighbours);
+        let kept = format!("rank {rank} keeps {:.0}%", 100.0 * self.space.kept(rank));
+        let Some(cosine) = pair.cosines.get(rank - 1) else { return kept };
+        let [cosine, full] = [*cosine, pair.full_cosine].map(|x| significant((x * 1e3).round() / 1e3, 3));
+        format!("{kept}; cos({}) = {cosine}, and {full} at full rank", self.pair_names())
+    }
+
+    fn report(&self, settings: &Settings) -> Result<Report<'_>> {
+        self.full_report(settings)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        [&self.notes[..], &self.search.notes].concat()
+    }
+
+    fn problem(&self) -> Option<Error> {
+        self.neighbours.problem.clone()
+    }
+
+    fn shown(&self, parameter: &Parameter) -> Shown {
+        let is = |other: &Parameter| parameter.name == other.name;
+        let chosen = [
+            (&RANK, self.space.rank.to_string()),
+            (&TERM, self.label(Side::Terms, self.neighbours.term)),
+            (&VERSUS, self.label(Side::Terms, self.neighbours.versus)),
+            (&DOCUMENT, self.label(Side::Documents, self.neighbours.document)),
+            (&ACROSS, (self.map.dimensions[0] + 1).to_string()),
+            (&UP, (self.map.dimensions[1] + 1).to_string()),
+            (&SHOWN_QUERY, (self.search.shown + 1).to_string()),
+        ];
+        let is_fixed = self.saved && COUNTING.into_iter().chain(WEIGHING).any(is);
+        if is_fixed || is(&SHOWN_QUERY) && self.search.queries.len() < 2 {
+            return Shown::Hidden;
+        }
+        chosen.into_iter().find(|(own, _)| is(own)).map_or(Shown::AsSet, |(_, value)| Shown::Resolved(value))
+    }
+
+    /// Choosing a neighbour moves to it, and choosing a singular value cuts after it.
+    fn edit(&self, place: Place, _: Edit, _: &At, settings: &mut Settings) -> Result<Outcome> {
+        let (parameter, side) = match place.grid {
+            SPECTRUM => return settings.set(&RANK, &(place.row + 1).to_string()).map(|()| Outcome::Done),
+            NEAR_TERMS => (&TERM, Side::Terms),
+            _ => (&DOCUMENT, Side::Documents),
+        };
+        if let Some(hit) = self.neighbours.of(side).1.get(place.row) {
+            settings.set(parameter, &self.label(side, hit.index))?;
+        }
+        Ok(Outcome::Done)
+    }
+
+    fn model_extension(&self) -> Option<&'static str> {
+        Some("json")
+    }
+
+    /// A name that ends in `.csv`, `.vec` or `.txt` gets the term vectors alone.
+    fn save(&self, name: &str, _: &At, out: &mut dyn Write) -> Result<()> {
+        let lower = name.to_lowercase();
+        match lower.trim_end_matches(".gz").rsplit_once('.') {
+            Some((_, "csv" | "vec" | "txt")) => self.write_vectors(Side::Terms, name, out),
+            _ => Index::write(&self.corpus, &self.space, out),
+        }
+    }
+}
