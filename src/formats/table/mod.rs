@@ -154,6 +154,15 @@ impl Table {
         self.text.line_at(self.starts[row])
     }
 
+    /// The line of every row, in one pass.
+    pub fn lines(&self) -> impl Iterator<Item = usize> {
+        self.starts.iter().scan((0, 1), |(counted_to, line), &start| {
+            *line += memchr::memchr_iter(b'\n', &self.text.content.as_bytes()[*counted_to..start]).count();
+            *counted_to = start;
+            Some(*line)
+        })
+    }
+
     /// Gives an error the file and line of a row.
     pub fn blame(&self, error: Error, row: usize) -> Error {
         error.in_file(&self.text.name).at_line(self.line(row))
