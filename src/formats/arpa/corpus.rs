@@ -1,9 +1,10 @@
 //! A corpus, a sentence on each line, cut at white space. Finer splitting is then done once for each
 //! distinct word and not once for each use of it.
 
+use super::Units;
 use super::fields::{Fields, pieces};
 use crate::error::Result;
-use crate::formats::composed;
+use crate::formats::{Tokens, composed};
 use crate::limits::room_for;
 use crate::models::ngram::{Lexicon, Progress, Sentences, TOKENS, UNKNOWN};
 use rayon::prelude::*;
@@ -104,13 +105,24 @@ impl Corpus {
         self.text.is_empty()
     }
 
-    pub fn sentence(&self, index: usize) -> String {
-        self.words.spell(self.text.words(index))
+    /// A sentence, cut after `most` words.
+    pub fn sentence(&self, index: usize, most: usize) -> String {
+        let words = self.text.words(index);
+        self.words.spell(&words[..words.len().min(most)])
     }
 
-    /// Words between white space.
-    pub fn size(&self) -> usize {
-        self.text.tokens().len() - 2 * self.len()
+    /// Roughly, without splitting it.
+    pub fn most_tokens(&self, units: Units) -> usize {
+        match units {
+            Units::Chars => self.characters(),
+            _ => self.text.tokens().len().max(self.characters() / 6),
+        }
+    }
+
+    /// False for a text of nothing but punctuation, when that is left out.
+    pub fn has_tokens(&self, units: Units) -> bool {
+        let has_word = |&id: &u32| !Tokens::Words.split(self.words.word(id)).is_empty();
+        (0..self.len()).any(|index| units != Units::Words || self.text.words(index).iter().any(has_word))
     }
 
     /// Each word counts with one space or end of line.

@@ -44,6 +44,17 @@ impl Smoothing {
         Self { method, k: 1.0, factor: 0.4, shares }
     }
 
+    /// Another method, with only those of these parameters that it reads.
+    pub fn only_for(&self, method: Method) -> Self {
+        let plain = Self::new(method);
+        match method {
+            Method::AddK => Self { k: self.k, ..plain },
+            Method::Interpolation => Self { shares: self.shares, ..plain },
+            Method::StupidBackoff => Self { factor: self.factor, ..plain },
+            _ => plain,
+        }
+    }
+
     /// λ₀ for the uniform distribution, then λ₁ to λ_order.
     pub fn lambdas(&self, order: usize) -> Vec<f64> {
         let reaching = |n: usize| self.shares[n + 1..=order].iter().map(|share| 1.0 - share).product::<f64>();
