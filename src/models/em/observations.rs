@@ -205,3 +205,16 @@ impl Observations {
         Self::new(values, ends.collect())
     }
 }
+
+/// The error for a model that emits `wanted` and data of another kind.
+pub(crate) fn wrong_kind(wanted: &str, data: &Observations) -> Error {
+    let found = match data.values {
+        Values::Symbols { .. } => "symbols",
+        Values::Counts { .. } => "counts",
+        Values::Points(_) => "numbers",
+    };
+    Error::input(
+        format!("the model is of {wanted}, and the data is {found}"),
+        "Use a model of the data's kind.",
+    )
+}

@@ -4,6 +4,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::models::em::{Entry, Part};
 use crate::models::kernels::dense;
+use std::f64::consts::TAU;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Structure {
@@ -54,6 +55,23 @@ impl Gaussians {
     pub fn covariance(&self, component: usize) -> &[f64] {
         let cells = self.dimension * self.dimension;
         &self.covariances[component * cells..][..cells]
+    }
+
+    /// ln N(point; μ, Σ), over the columns that are not NaN.
+    pub fn log_density(&self, component: usize, point: &[f64]) -> f64 {
+        let seen: Vec<usize> = (0..self.dimension).filter(|&column| !point[column].is_nan()).collect();
+        let mut whitened: Vec<f64> =
+            seen.iter().map(|&column| point[column] - self.mean(component)[column]).collect();
+        let covariance = dense::submatrix(self.covariance(component), self.dimension, &seen);
+        let Some(lower) = dense::cholesky(&covariance, seen.len()) else { return f64::NEG_INFINITY };
+        dense::solve_lower(&lower, &mut whitened);
+        let normalizer = dense::half_log_determinant(&lower, seen.len()) + 0.5 * seen.len() as f64 * TAU.ln();
+        -0.5 * dense::dot(&whitened, &whitened) - normalizer
+    }
+
+    /// Whether anything off the diagonal may be other than 0.
+    pub(crate) fn is_correlated(&self) -> bool {
+        self.structure.has_correlations() && self.dimension > 1
     }
 
     pub(crate) fn shape(&self, part: Part) -> (usize, usize) {
