@@ -11,9 +11,12 @@ use crate::view::{Pane, Theme};
 use clap::ArgMatches;
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::{Arc, atomic::AtomicBool};
 
 /// Runs the program. The status is 0, 1 for bad input, or 2 for bad usage.
 pub fn main() -> ExitCode {
+    // With this handled, a limit on file size is an error like a full disk, and no draft is left behind.
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::new(false)));
     let panes = crate::panes::all();
     let matches = flags::command(&panes).get_matches();
     match run(&panes, &matches) {

@@ -126,7 +126,8 @@ mod tests {
     #[test]
     fn a_terminal_ends_up_showing_each_frame() {
         let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
-        let (mut screen, mut terminal) = (Screen::default(), vt100::Parser::new(4, 20, 0));
+        let (mut screen, mut terminal) =
+            (Screen::default(), vt100::Parser::new(4.try_into().unwrap(), 20.try_into().unwrap(), 0));
         let styles = [
             Style::new(),
             Style::new().bold(),

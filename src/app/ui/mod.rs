@@ -74,11 +74,7 @@ impl Frame<'_> {
         let working = subject.map(|place| (place, tab.explanation(place)));
         self.lights = match (&app.quiz, &working) {
             (Some(quiz), _) if quiz.hidden().is_some() => Lights::on(quiz.picks.iter().copied()),
-            (_, Some((_, (explanation, _)))) => {
-                let now =
-                    explanation.sourced().filter(|factor| factor.step.is_none_or(|step| step == tab.step()));
-                Lights::on(now.filter_map(|factor| factor.source))
-            }
+            (_, Some((_, (explanation, _)))) => Lights::on_sources(explanation, tab.step()),
             _ => Lights::default(),
         };
         self.lights.veiled = app.quiz.as_ref().and_then(|quiz| quiz.hidden());

@@ -8,6 +8,8 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+const MOST_COLOURS: usize = 7;
+
 /// Which cells are lit, and in which colour; and the cell that a quiz hides.
 #[derive(Default)]
 pub struct Lights {
@@ -16,20 +18,38 @@ pub struct Lights {
 }
 
 impl Lights {
-    /// With few sources each has its own colour. With many, each grid has one.
     pub fn on(places: impl IntoIterator<Item = Place>) -> Self {
-        let (mut colours, mut grids) = (HashMap::default(), Vec::new());
-        for place in places {
-            let next = colours.len();
-            colours.entry(place).or_insert(next);
-            if !grids.contains(&place.grid) {
-                grids.push(place.grid);
-            }
+        Self::by_role(places.into_iter().map(|place| (place, ())))
+    }
+
+    /// The sources that hold their values at `step`. Few have a colour each. Many are coloured by the
+    /// part that they play: their grid, and their place in their term.
+    pub fn on_sources(explanation: &Explanation, step: usize) -> Self {
+        let terms = explanation
+            .terms
+            .iter()
+            .map(|term| term.factors.as_slice())
+            .chain([explanation.divisor.as_slice()]);
+        let factors = terms.flat_map(|factors| {
+            factors.iter().enumerate().map(|(index, factor)| (factor, index, factors.len()))
+        });
+        let present = factors.filter(|(factor, ..)| factor.step.is_none_or(|own| own == step));
+        let sources: Vec<_> = present
+            .filter_map(|(factor, index, len)| Some((factor.source?, (factor.source?.grid, index, len))))
+            .collect();
+        if sources.len() <= MOST_COLOURS {
+            Self::by_role(sources.iter().map(|(place, _)| (*place, *place)))
+        } else {
+            Self::by_role(sources)
         }
-        if colours.len() > 7 {
-            for (place, colour) in &mut colours {
-                *colour = grids.iter().position(|grid| *grid == place.grid).unwrap_or(0);
-            }
+    }
+
+    fn by_role<Role: PartialEq>(sources: impl IntoIterator<Item = (Place, Role)>) -> Self {
+        let (mut colours, mut roles) = (HashMap::default(), Vec::new());
+        for (place, role) in sources {
+            let colour = roles.iter().position(|known| *known == role).unwrap_or(roles.len());
+            roles.extend((colour == roles.len()).then_some(role));
+            colours.entry(place).or_insert(colour);
         }
         Self { colours, veiled: None }
     }
