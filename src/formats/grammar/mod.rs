@@ -1,5 +1,11 @@
 //! Grammars in NLTK's notation, and treebanks in Penn brackets.
 
+mod read;
+mod spelling;
 mod treebank;
+mod write;
 
+pub use read::{GrammarFile, probability, read_grammar, typed_rules};
+pub use spelling::Speller;
 pub use treebank::{Treebank, is_treebank, read_treebank};
+pub use write::grammar_text;

@@ -14,7 +14,7 @@ pub struct Node {
     pub is_word: bool,
 }
 
-/// Displays as one line of Penn brackets.
+/// One tree, or several side by side. It displays as one line of Penn brackets.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tree {
     /// In the order in which their brackets open.
@@ -26,6 +26,12 @@ impl Tree {
     pub fn push(&mut self, parent: Option<usize>, label: impl Into<String>, is_word: bool) -> usize {
         self.nodes.push(Node { label: label.into(), parent, is_word });
         self.nodes.len() - 1
+    }
+
+    /// Whether a node holds one word and nothing else.
+    pub fn is_tag(&self, node: usize) -> bool {
+        let child = |offset: usize| self.nodes.get(node + offset).filter(|child| child.parent == Some(node));
+        child(1).is_some_and(|child| child.is_word) && child(2).is_none()
     }
 
     /// Each word with the label directly above it.
@@ -81,9 +87,9 @@ pub fn penn_spelling(text: &str) -> std::borrow::Cow<'_, str> {
 impl Display for Tree {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let mut open = 0;
-        for (node, depth) in self.nodes.iter().zip(self.depths()) {
+        for (index, (node, depth)) in self.nodes.iter().zip(self.depths()).enumerate() {
             (depth..open).try_for_each(|_| out.write_str(")"))?;
-            out.write_str(if depth == 0 { "" } else { " " })?;
+            out.write_str(if index == 0 { "" } else { " " })?;
             out.write_str(if node.is_word { "" } else { "(" })?;
             out.write_str(&penn_spelling(&node.label))?;
             open = depth + usize::from(!node.is_word);

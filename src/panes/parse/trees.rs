@@ -1,0 +1,203 @@
+//! The best trees as a list, where they differ, and one of them as an outline.
+
+use super::cells::Span;
+use super::measure::probability;
+use super::rules::{given_factor, given_text};
+use super::sentences::{Analysis, stretch};
+use crate::error::listed;
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, MOST_TERMS, Tone, Touch, Value};
+use crate::models::parse::{Grammar, Parse, Tree};
+use crate::report::Figure;
+use crate::view::At;
+use foldhash::HashMap;
+use std::rc::Rc;
+
+const AXIS: &str = "tree";
+/// A larger tree is printed, but neither drawn nor compared.
+const DRAWN_NODES: usize = 20_000;
+/// Deeper lines of an outline give their depth as a number.
+const INDENTS: usize = 24;
+
+/// The tree under the cursor, or the pieces if there is none.
+pub struct Selected<'a> {
+    pub title: String,
+    pub tree: &'a Tree,
+    pub tones: Vec<Tone>,
+    parse: Option<&'a Parse>,
+}
+
+impl<'a> Selected<'a> {
+    pub fn new(analysis: &'a Analysis, at: &At) -> Result<Self, Box<Figure<'a>>> {
+        let rank = at.position(AXIS, analysis.parses.len());
+        let parse = analysis.parses.get(rank);
+        let tree = parse.map_or(&analysis.pieces, |parse| &parse.tree);
+        if !(1..=DRAWN_NODES).contains(&tree.nodes.len()) {
+            let reason = format!("A tree is drawn if it has from 1 to {DRAWN_NODES} nodes.");
+            return Err(Box::new(Figure::Text("no drawing".into(), vec![reason])));
+        }
+        let lone_word = |node: &crate::models::parse::Node| node.is_word && node.parent.is_none();
+        let mut tones: Vec<_> =
+            tree.nodes.iter().map(|node| if lone_word(node) { Tone::Bad } else { Tone::Plain }).collect();
+        let title = match (parse, rival(analysis, rank)) {
+            (None, _) => "the largest pieces".into(),
+            (Some(_), None) => "the best tree".into(),
+            (Some(_), Some(other)) => {
+                differences(tree, &analysis.parses[other].tree)
+                    .into_iter()
+                    .for_each(|(node, _)| tones[node] = Tone::Series(1));
+                format!("tree {}; * is not in tree {}", rank + 1, other + 1)
+            }
+        };
+        Ok(Self { title, tree, tones, parse })
+    }
+
+    pub fn label(&self, node: usize) -> String {
+        format!(
+            "{}{}",
+            self.tree.nodes[node].label,
+            if self.tones[node] == Tone::Series(1) { "*" } else { "" }
+        )
+    }
+}
+
+/// The tree that one is compared with: the one above it in the list, or the second for the first.
+fn rival(analysis: &Analysis, rank: usize) -> Option<usize> {
+    (analysis.parses.len() > 1).then(|| rank.checked_sub(1).unwrap_or(1))
+}
+
+fn phrases(tree: &Tree) -> impl Iterator<Item = (usize, (&str, Span))> {
+    let nodes = tree.nodes.iter().zip(tree.spans()).enumerate().filter(|(_, (node, _))| !node.is_word);
+    nodes.map(|(index, (node, span))| (index, (node.label.as_str(), span)))
+}
+
+/// The phrases of `tree` that `other` lacks.
+fn differences(tree: &Tree, other: &Tree) -> Vec<(usize, Span)> {
+    let mut unmatched = HashMap::<_, isize>::default();
+    phrases(other).for_each(|(_, phrase)| *unmatched.entry(phrase).or_default() += 1);
+    let lacked = phrases(tree).filter(|(_, phrase)| {
+        let left = unmatched.entry(phrase.clone()).or_default();
+        *left -= 1;
+        *left < 0
+    });
+    lacked.map(|(node, (_, span))| (node, span)).collect()
+}
+
+fn difference_text(analysis: &Analysis, rank: usize) -> String {
+    let Some(other) = rival(analysis, rank) else { return String::new() };
+    let [tree, other] = [rank, other].map(|rank| &analysis.parses[rank].tree);
+    if tree.nodes.len().max(other.nodes.len()) > DRAWN_NODES {
+        return String::new();
+    }
+    let named = |tree: &Tree, other| {
+        let name = |(node, span): (usize, Span)| {
+            format!("{}({})", tree.nodes[node].label, stretch(&analysis.sentence.words[span]))
+        };
+        listed(differences(tree, other).into_iter().map(name))
+    };
+    match (named(tree, other), named(other, tree)) {
+        (own, lacked) if own.is_empty() && !lacked.is_empty() => format!("no {lacked}"),
+        (own, _) => own,
+    }
+}
+
+fn product(grammar: &Grammar, formula: String, rules: impl Iterator<Item = usize>) -> Explanation {
+    let mut factors = rules.map(|rule| given_factor(grammar, rule));
+    let mut listed: Vec<_> = factors.by_ref().take(MOST_TERMS).collect();
+    let rest =
+        factors.filter_map(|factor| factor.value.log_magnitude()).map(|log| log.0).reduce(|a, b| a + b);
+    listed.extend(rest.map(Factor::log));
+    Explanation::product(formula, listed)
+}
+
+pub fn list<'a>(grammar: &'a Grammar, analysis: &'a Analysis, at: &At) -> Figure<'a> {
+    let Analysis { parses, sums, sentence, .. } = analysis;
+    let (Some((_, total)), false) = (sums, parses.is_empty()) else {
+        return Figure::Text("no parse".into(), analysis.note().into_iter().collect());
+    };
+    let texts = std::cell::RefCell::new(HashMap::default());
+    let cell = move |rank: usize, column| match column {
+        0 => probability(parses[rank].log_probability).into(),
+        1 => probability((parses[rank].log_probability - total).min(0.0)).into(),
+        _ => Cell::text(
+            texts.borrow_mut().entry(rank).or_insert_with(|| difference_text(analysis, rank)).as_str(),
+        ),
+    };
+    let explain = move |rank: usize, column| match column {
+        0 => {
+            let formula = format!("P(tree {}) = the product of its rules", rank + 1);
+            product(grammar, formula, parses[rank].rules.iter().map(|(_, rule)| *rule))
+        }
+        1 => {
+            let source =
+                sentence.words.len().checked_sub(1).map(|last| crate::explain::Place::new("total", 0, last));
+            let own = Factor::log(parses[rank].log_probability).at("trees", rank, 0);
+            Explanation::product("share = P(tree) ÷ the total of all trees", [own])
+                .over(Factor { source, ..Factor::log(*total) })
+        }
+        _ => Explanation::given(match rival(analysis, rank) {
+            Some(other) => {
+                format!("What sets this apart from tree {}: {}", other + 1, difference_text(analysis, rank))
+            }
+            None => "There is no other tree to compare it with.".into(),
+        }),
+    };
+    let columns = Axis::of("", &["probability", "share", "differs in"]);
+    let grid = Grid::new("best trees", Axis::numbered(AXIS, parses.len()), columns, cell).explained(explain);
+    grid.touch(Touch::Track).flush_left().decimals(4).notation(at.settings.notation()).into()
+}
+
+/// A line for each phrase, with the probability of the rule that builds it.
+pub fn outline<'a>(grammar: &'a Grammar, analysis: &'a Analysis, at: &At) -> Figure<'a> {
+    let selected = match Selected::new(analysis, at) {
+        Ok(selected) => selected,
+        Err(instead) => return *instead,
+    };
+    let (nodes, children, depths) = (&selected.tree.nodes, selected.tree.children(), selected.tree.depths());
+    let is_only_child = |node: usize| nodes[node].parent.is_some_and(|parent| children[parent].len() == 1);
+    let lines: Rc<Vec<usize>> =
+        Rc::new((0..nodes.len()).filter(|&node| !(nodes[node].is_word && is_only_child(node))).collect());
+    let mut rules = vec![Vec::new(); nodes.len()];
+    selected.parse.iter().flat_map(|parse| &parse.rules).for_each(|&(node, rule)| rules[node].push(rule));
+    let (rules, title) = (Rc::new(rules), selected.title.clone());
+    let (rows, explained) = (Axis::new("", lines.len(), |_| String::new()), (lines.clone(), rules.clone()));
+    let cell = move |row: usize, column| {
+        let node = lines[row];
+        if column == 0 {
+            let logs = rules[node].iter().map(|&rule: &usize| grammar.rules[rule].probability.ln());
+            return logs.reduce(|a, b| a + b).map_or(Value::Blank, probability).into();
+        }
+        let word = match children[node][..] {
+            [only] if nodes[only].is_word => nodes[only].label.as_str(),
+            [] if !nodes[node].is_word => "ε",
+            _ => "",
+        };
+        let text = format!(
+            "{}{} {word}",
+            branches(selected.tree, &children, node, depths[node]),
+            selected.label(node)
+        );
+        Cell::text(text.trim_end()).toned(selected.tones[node])
+    };
+    let explain = move |row: usize, column| {
+        let rules = &explained.1[explained.0[row]];
+        let formula = listed(rules.iter().map(|&rule| given_text(grammar, rule)));
+        if column == 0 && !rules.is_empty() {
+            product(grammar, formula, rules.iter().copied())
+        } else {
+            Explanation::given(formula)
+        }
+    };
+    let grid = Grid::new(title, rows, Axis::of("", &["rule", "phrase"]), cell).explained(explain);
+    grid.flush_left().decimals(3).notation(at.settings.notation()).into()
+}
+
+/// The lines that join a node to its ancestors.
+fn branches(tree: &Tree, children: &[Vec<usize>], node: usize, depth: usize) -> String {
+    let line = std::iter::successors(Some(node), |&node| tree.nodes[node].parent).take(INDENTS).enumerate();
+    let mut parts: Vec<&str> = (line
+        .filter_map(|(up, node)| Some((up, children[tree.nodes[node].parent?].last() == Some(&node)))))
+    .map(|(up, is_last)| [["├ ", "╰ "], ["│ ", "  "]][up.min(1)][usize::from(is_last)])
+    .collect();
+    parts.reverse();
+    (if depth > INDENTS { format!("{depth} ") } else { String::new() }) + &parts.concat()
+}
