@@ -227,18 +227,7 @@ impl<'l, 'a> Head<'l, 'a> {
             return if (0..width).any(recurs) { (None, first) } else { (Some(first), first + 1) };
         }
         let is_data = |line: &Line| line.cells.len() >= width && self.tally(line).0 > 0;
-        let mut first = lines.iter().position(is_data).unwrap_or(0);
-        // Details above a header, such as `exported,2024-05-01`, can look like a row.
-        let is_label =
-            |line: &Line| line.cells.first().is_some_and(|cell| !is_value(cell)) && line.filled() <= 2;
-        if let Some(below) = (first + 1..lines.len().min(first + LEAST_LINES) - 1)
-            .find(|&index| self.is_whole_header(&lines[index]))
-            && width > 1
-            && !lines[..first].iter().any(|line| self.is_whole_header(line))
-            && lines[first..below].iter().all(|line| is_label(line) && (self.numeric[0] || width > 2))
-        {
-            first = below + 1;
-        }
+        let first = self.past_details(lines.iter().position(is_data).unwrap_or(0));
         if first + 1 < lines.len()
             && !lines[..first].iter().any(|line| self.is_whole_header(line))
             && self.has_numbers_for_names(first)
@@ -269,6 +258,18 @@ impl<'l, 'a> Head<'l, 'a> {
             header -= 1;
         }
         (Some(header), header + 1)
+    }
+
+    /// Details such as `exported,2024-05-01` can look like a row. They end at a header with an empty line above it.
+    fn past_details(&self, first: usize) -> usize {
+        let lines = self.lines;
+        let is_detail = |line: &&Line| {
+            !is_value(&line.cells[0]) && line.filled() <= 2 && (self.numeric[0] || self.width > 2)
+        };
+        let end = first + lines[first..].iter().take_while(is_detail).count();
+        let is_header =
+            |&index: &usize| self.is_whole_header(&lines[index]) && lines[index - 1].end < lines[index].start;
+        (first + 1..(end + 1).min(lines.len() - 1)).rfind(is_header).map_or(first, |header| header + 1)
     }
 
     fn is_whole_header(&self, line: &Line) -> bool {

@@ -133,7 +133,7 @@ pub fn edit_command(model: &Model, entry: Entry, edit: Edit) -> Option<String> {
         Edit::Nudge(by) => Some(format!(
             "{} ~ {}",
             address(model, part, row, Some(column)),
-            nudged(model, entry, f64::from(by))
+            nudged(model, entry, model.get(entry), by)
         )),
         Edit::Typed(text) => {
             let is_row = number::typed_items(text).len() > 1;
@@ -142,8 +142,8 @@ pub fn edit_command(model: &Model, entry: Entry, edit: Edit) -> Option<String> {
     }
 }
 
-fn nudged(model: &Model, entry: Entry, by: f64) -> String {
-    let (Entry { part, row, column }, value) = (entry, model.get(entry));
+fn nudged(model: &Model, entry: Entry, value: f64, by: i32) -> String {
+    let (Entry { part, row, column }, by) = (entry, f64::from(by));
     let d = model.shape(Part::Means).1;
     let deviation = |component: usize, column: usize| {
         model.get(Part::Covariances.at(component * d + column, column)).sqrt()
@@ -174,33 +174,16 @@ pub fn push(settings: &mut Settings, parameter: &Parameter, command: String) {
     settings.put(parameter, Some(Setting::List(commands)));
 }
 
-/// Adds a command to `--set`, unless the model would refuse it.
-pub fn push_checked(file: &ModelFile, settings: &mut Settings, command: String) -> Result<()> {
-    let mut tried = file.clone();
-    tried.apply(&command, &Locks::default())?;
-    tried.model.check()?;
-    push(settings, &SET, command);
-    Ok(())
-}
-
 /// Turns an edit of one of the model's grids into a command in `--set`.
 pub fn edit(file: &ModelFile, place: Place, edit: Edit, settings: &mut Settings) -> Result<()> {
     let Some(entry) = entry_at(&file.model, place) else { return Ok(()) };
-    let Some(mut command) = edit_command(&file.model, entry, edit) else { return Ok(()) };
     // Keys can come faster than results, so a nudge goes on from the last one asked for.
-    if let (Edit::Nudge(_), Some((address, _))) = (edit, command.rsplit_once(" ~ "))
-        && let Some(asked) =
-            settings.list(&SET).last().and_then(|last| last.strip_prefix(address)?.strip_prefix(" ~ "))
-        && let Ok(asked) = number::typed(asked)
-        && (asked - file.model.get(entry)).abs() > 1e-12 * asked.abs()
-    {
-        let mut ahead = file.model.clone();
-        ahead.set(entry, asked);
-        command = edit_command(&ahead, entry, edit).unwrap_or(command);
-    }
-    if matches!(edit, Edit::Nudge(_)) && entry.part.is_distribution() {
-        push(settings, &SET, command);
-        return Ok(());
-    }
-    push_checked(file, settings, command)
+    let nudge = format!("{} ~ ", address(&file.model, entry.part, entry.row, Some(entry.column)));
+    let asked = settings.list(&SET).last().and_then(|last| last.strip_prefix(&nudge)).map(number::typed);
+    let command = match (edit, asked.transpose()?) {
+        (Edit::Nudge(by), Some(asked)) => Some(nudge + &nudged(&file.model, entry, asked, by)),
+        _ => edit_command(&file.model, entry, edit),
+    };
+    command.into_iter().for_each(|command| push(settings, &SET, command));
+    Ok(())
 }

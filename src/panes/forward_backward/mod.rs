@@ -1,3 +1,99 @@
-//! The forward_backward tab.
+//! The forward-backward tab: α, β, and the probability of each state given everything seen.
 
-pub const TAB: Option<&dyn crate::view::Pane> = None;
+mod chart;
+mod passes;
+mod paths;
+mod posterior;
+mod report;
+mod solution;
+
+use super::common::decoding::{self, Inputs};
+use super::common::parameters::{self as shared, recognise};
+use crate::error::Result;
+use crate::view::parameter::NOTATION;
+use crate::view::{Example, Job, Pane, Parameter, Placement, Settings, Solution, Verb};
+use std::sync::Arc;
+
+pub const TAB: Option<&dyn Pane> = Some(&ForwardBackwardPane);
+
+const SCALED: Parameter = Parameter::switch("scaled")
+    .help("Show α and β scaled, so that each column of α sums to 1")
+    .place(Placement::Bottom)
+    .display()
+    .verb(Verb::Switch);
+
+struct ForwardBackwardPane;
+
+impl Pane for ForwardBackwardPane {
+    fn command(&self) -> &'static str {
+        "forward-backward"
+    }
+
+    fn title(&self) -> &'static str {
+        "Fwd-Bwd"
+    }
+
+    fn about(&self) -> &'static str {
+        "Find the likelihood of data under an HMM, and each state's probability at each step"
+    }
+
+    fn usage(&self) -> &'static [&'static str] {
+        &[
+            "trellis forward-backward --example coin --view smoothing",
+            "trellis forward-backward days.txt --model weather.json --format csv",
+        ]
+    }
+
+    fn guide(&self) -> &'static [&'static str] {
+        &[
+            "αₜ(j) = Σ over i of αₜ₋₁(i)·a(i,j)·b(j,oₜ) is the probability of what was seen up to step t, ending in state j.",
+            "βₜ(i) = Σ over j of a(i,j)·b(j,oₜ₊₁)·βₜ₊₁(j) is the probability of all that comes after, from state i.",
+            "γₜ(i) = αₜ(i)·βₜ(i) ÷ P(O) is the probability of state i given everything. ξₜ(i,j) is that of going from i to j.",
+            "Filtering uses only α, and so only the past. Smoothing is γ, which uses the future too.",
+            "Try: open the example coin with o, and press v for the chart, to see later tosses overturn a verdict. c scales α and β.",
+        ]
+    }
+
+    fn parameters(&self) -> &'static [&'static Parameter] {
+        use shared::{
+            COLUMNS, DATA, DECIMAL, GAPS, GROUP, HEADER, MISSING, MODEL, OBSERVATIONS, SET, TIME, TOKENS,
+        };
+        const SHOW: Parameter = NOTATION.place(Placement::Bottom);
+        &[
+            &DATA,
+            &OBSERVATIONS,
+            &MODEL,
+            &SET,
+            &SCALED,
+            &SHOW,
+            &COLUMNS,
+            &GROUP,
+            &TIME,
+            &GAPS,
+            &TOKENS,
+            &MISSING,
+            &HEADER,
+            &DECIMAL,
+        ]
+    }
+
+    fn examples(&self) -> &'static [Example] {
+        decoding::EXAMPLES
+    }
+
+    fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {
+        decoding::exercise(seed)
+    }
+
+    fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
+        Ok(Arc::new(solution::Smoothed::new(Inputs::load(settings, job)?, job)?))
+    }
+
+    fn group(&self) -> Option<&'static str> {
+        Some(decoding::GROUP_NAME)
+    }
+
+    fn recognise(&self, head: &str) -> Option<&'static Parameter> {
+        Some(recognise(head))
+    }
+}

@@ -1,0 +1,107 @@
+//! A file's content decides how it is read.
+
+use super::desk;
+use super::support::Desk;
+use serde_json::{Value, json};
+
+const CHAIN: &str = "start = [0.5, 0.5]\ntransition = [[0.9, 0.1], [0.2, 0.8]]\n";
+
+fn with_model(rest: &str) -> Desk {
+    Desk::new().with("m.toml", format!("{CHAIN}{rest}"))
+}
+
+fn sequences(desk: &Desk, data: &str, flags: &str) -> Value {
+    let ran = desk.piped(data, &format!("viterbi - --model m.toml {flags} --format json"));
+    assert_eq!(ran.status, 0, "{data:?}: {}", ran.err);
+    ran.json()["sequences"].take()
+}
+
+#[test]
+fn every_way_of_writing_one_sequence_gives_the_same_path() {
+    let desk = desk();
+    let clean = sequences(&desk, "3 1 3\n", "");
+    for data in [
+        "3\t1  3\r\n\r\n",
+        "3\n1\n3\n",
+        "3,1,3",
+        "[3, 1, 3]\n",
+        "# ice creams eaten\n3 1 3\n",
+        "eaten\n3\n1\n3\n",
+        "day,eaten\n1,3\n2,1\n3,3\n",
+        "day eaten\nMon 3\nTue 1\nWed 3\n",
+        ",eaten,note\n0,3.0,ok\n1,1.0,ill\n2,3.0,ok\n",
+        "date;eaten\n2024-05-03;3\n2024-05-01;3\n2024-05-02;1\n",
+    ] {
+        assert_eq!(sequences(&desk, data, ""), clean, "{data:?}");
+    }
+    assert_eq!(sequences(&desk, "313\n", "--tokens chars"), clean);
+}
+
+#[test]
+fn every_way_of_leaving_a_step_out_gives_the_same_path() {
+    let desk = desk();
+    let clean = sequences(&desk, "3 1 NA 3\n", "");
+    assert_eq!(clean[0]["path"].as_array().unwrap().len(), 4);
+    assert_eq!(sequences(&desk, "3 1 _ 3\n", "--missing _"), clean);
+    for data in ["3\n1\n\n3\n", "day,eaten\n1,3\n2,1\n3,\n4,3\n", "year,eaten\n2001,3\n2002,1\n2004,3\n"] {
+        assert_eq!(sequences(&desk, data, ""), clean, "{data:?}");
+    }
+}
+
+#[test]
+fn symbols_run_together_get_a_message() {
+    desk().piped("3133\n11\n", "viterbi --model m.toml").fails(1, &["3133", "--tokens chars"]);
+}
+
+#[test]
+fn words_can_come_from_a_column() {
+    let desk = with_model("emission = {symbols = ['sun', 'rain'], probabilities = [[0.9, 0.1], [0.2, 0.8]]}");
+    let clean = sequences(&desk, "sun rain rain", "");
+    for data in ["sky\nsun\nrain\nrain\n", "mm,sky,who\n0.5,sun,Al\n2.5,rain,Al\n1.5,rain,Bo\n"] {
+        assert_eq!(sequences(&desk, data, ""), clean, "{data:?}");
+    }
+}
+
+#[test]
+fn fasta_gives_a_sequence_for_each_record() {
+    let desk = with_model(
+        "emission = {symbols = ['A', 'C', 'G', 'T'], probabilities = [[0.4, 0.1, 0.1, 0.4], [0.1, 0.4, 0.4, 0.1]]}",
+    );
+    let (read, clean) = (
+        sequences(&desk, ">one first\r\nacg\r\nNT\r\n\r\n>two\r\nGG\r\n", ""),
+        sequences(&desk, "A C G NA T\nG G", ""),
+    );
+    assert_eq!([&read[0]["name"], &read[1]["name"]], ["one", "two"]);
+    assert!((0..2).all(|index| read[index]["log_probability"] == clean[index]["log_probability"]));
+}
+
+#[test]
+fn a_models_columns_are_matched_by_name() {
+    let unit = "[[1, 0], [0, 1]]";
+    let desk = with_model(&format!(
+        "columns = ['a', 'b']\nemission = {{means = [[0, 9], [9, 0]], covariances = [{unit}, {unit}]}}"
+    ));
+    assert_eq!(sequences(&desk, "extra, B ,A\n5,9,0\n6,0,9\n", "")[0]["path"], json!(["1", "2"]));
+    assert_eq!(
+        desk.json("viterbi --model m.toml --observations '9 0; 0 9'")["sequences"][0]["path"],
+        json!(["2", "1"])
+    );
+    desk.piped("a,c\n1,2\n3,4\n", "viterbi --model m.toml").fails(1, &["no column \"b\"", "--columns"]);
+}
+
+#[test]
+fn a_number_that_is_no_count_is_refused_with_its_line() {
+    let desk = with_model("emission.rates = [1, 5]");
+    desk.piped("n\n1\n2.5\n3\n", "viterbi --model m.toml").fails(1, &["line 3", "2.5"]);
+    desk.piped("1 2\n3 -1 4\n", "viterbi --model m.toml").fails(1, &["line 2", "-1"]);
+}
+
+#[test]
+fn csv_gives_each_state_beside_the_inputs_own_columns() {
+    let data = "who,eaten,state\nb,3,=1+1\na,1,x\nb,1,y\n";
+    let table = desk().piped(data, "viterbi --model m.toml --group who --format csv").ok();
+    assert_eq!(
+        table,
+        "t,sequence,who,eaten,state,hmm_state\n1,b,b,3,'=1+1,hot\n2,b,b,1,y,cold\n1,a,a,1,x,hot\n"
+    );
+}
