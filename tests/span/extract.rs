@@ -49,6 +49,16 @@ fn text_passes_through_as_it_came() {
 }
 
 #[test]
+fn words_are_split_wherever_they_stand_in_a_line() {
+    let lines: Vec<_> =
+        (0..200).map(|size| format!("{}{} b,c", "a".repeat(size), " ".repeat(size % 67))).collect();
+    let lines = [lines, (0..200).map(|size| "a".repeat(size)).collect()].concat();
+    let found = records(&extracted(lines.join("\n"), "--format jsonl"));
+    let tokens = lines.iter().map(|line| json!(line.split_whitespace().collect::<Vec<_>>()));
+    assert!(found.iter().map(|record| record["tokens"].clone()).eq(tokens));
+}
+
+#[test]
 fn chinese_is_split_into_characters() {
     assert_eq!(
         extracted("我爱 北京。\n", &format!("{ALL_BUT_THE_FIRST} --tokens chars")),

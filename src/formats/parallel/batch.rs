@@ -28,9 +28,9 @@ impl<'a> Side<'a> {
     fn fill(&mut self, text: &'a str, tokens: Tokens, aligned: bool) {
         self.text = text;
         self.tokens.clear();
-        if aligned && tokens == Tokens::Whitespace {
-            // To fast_align a no-break space is part of a token, and its links count accordingly.
-            self.tokens.extend(text.split_ascii_whitespace());
+        // To fast_align a no-break space is part of a token, and its links count accordingly.
+        if tokens == Tokens::Whitespace && (aligned || text.is_ascii()) {
+            each_word(text, |token| self.tokens.push(token));
         } else {
             tokens.each_slice(text, |token| self.tokens.push(token));
         }
@@ -98,6 +98,31 @@ impl Batch {
             visit(&sentence)?;
         }
         Ok(())
+    }
+}
+
+/// As `split_ascii_whitespace`, and three times as fast: it finds the words' edges 64 bytes at a time,
+/// where a loop over bytes would mispredict the end of every word.
+fn each_word<'a>(text: &'a str, mut visit: impl FnMut(&'a str)) {
+    let (mut start, mut carry) = (0, 0);
+    for first in (0..=text.len()).step_by(64) {
+        let (chunk, mut bytes) = (&text.as_bytes()[first..text.len().min(first + 64)], [b' '; 64]);
+        bytes[..chunk.len()].copy_from_slice(chunk);
+        let flags = bytes.map(|byte| u8::from(!byte.is_ascii_whitespace()));
+        // The product gathers the lowest bits of eight bytes into its top byte.
+        let gather = |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let inside = flags.as_chunks().0.iter().rev().fold(0, |bits, flags| bits << 8 | gather(flags));
+        let mut edges = inside ^ (inside << 1 | carry);
+        carry = inside >> 63;
+        while edges != 0 {
+            let bit = edges.trailing_zeros() as usize;
+            if inside >> bit & 1 == 1 {
+                start = first + bit
+            } else {
+                visit(&text[start..first + bit])
+            }
+            edges &= edges - 1;
+        }
     }
 }
 

@@ -16,6 +16,8 @@ use std::path::Path;
 
 /// The positions whose rates the note lists.
 const NOTED_POSITIONS: usize = 12;
+/// Room for a usual batch's records.
+const OUTPUT_BYTES: usize = 1 << 18;
 
 /// Runs `work` on a few batches at a time, while this thread hands over the last few results, in
 /// order, and reads the next few batches. Returns the reader's notes.
@@ -129,7 +131,7 @@ impl Extractor {
         };
         let shows_marks = matches!(format, Format::Text | Format::Csv);
         let work = |batch: &Batch| {
-            let (mut bytes, mut clashes) = (Vec::new(), 0);
+            let (mut bytes, mut clashes) = (Vec::with_capacity(OUTPUT_BYTES), 0);
             let counts = self.each(batch, |record| {
                 clashes += usize::from(shows_marks && self.marks.occur_in(record.sentence.source.text));
                 record.write(format, &self.marks, &mut bytes)

@@ -160,9 +160,14 @@ impl Solved {
     /// The distribution of a span's length, for the sidebar.
     pub fn poisson(&self) -> Grid<'_> {
         let spans = self.table.spans();
-        let rows = Axis::new("k", spans.support().end, |k| k.to_string());
+        // The table reads no longer span than it has positions.
+        let listed = spans.support().end.min(self.table.length);
+        let rows = Axis::new("k", listed, |k| k.to_string());
         let cell = |k, column| Cell::number(if column == 0 { spans.exactly(k) } else { spans.at_least(k) });
-        let mass = |k| Factor::number(spans.exactly(k)).at(POISSON, k, 0);
+        let mass = move |k| Factor {
+            source: (k < listed).then_some(Place::new(POISSON, k, 0)),
+            ..Factor::number(spans.exactly(k))
+        };
         let explain = move |k: usize, column| match column {
             0 if k > spans.support().start => {
                 let lambda = Factor::number(self.table.process.lambda()).at(LAMBDA.name, 0, 0);
@@ -204,8 +209,13 @@ impl Solved {
 
     pub fn memo_chart(&self, at: &At) -> Chart {
         let (length, reached) = (self.table.length, at.step / Row::FILLED);
-        let mut chart =
-            self.chart("E(n): the chance that token n is taken", &self.table.hit, length, reached);
+        let title = "E(n), the chance that token n is taken";
+        let mut chart = self.chart(title, &self.table.hit, length, reached);
+        if self.published.is_none() {
+            // The title says enough, and a small screen has no line to spare for a legend.
+            chart.series.iter_mut().for_each(|series| series.name.clear());
+            chart.label(Tone::Dim, (1.0, self.table.process.limit()), "limit");
+        }
         self.overlay(&mut chart, reached);
         Chart { cursor: Some((at.position(POSITION, length) + 1) as f64), ..chart }
     }

@@ -30,7 +30,7 @@ pub const TARGET: Parameter = Parameter::new("target", Kind::Real { min: 0.0, ma
     .clears(&["lambda"]);
 
 pub const SENTENCE_LENGTH: Parameter =
-    Parameter::integer("sentence-length", 1, SPAN_LENGTH.most as u64, "none")
+    Parameter::integer("sentence-length", 1, SPAN_LENGTH.most as u64, "auto")
         .label("cover over")
         .help("Measure coverage over a sentence of this many tokens, and not over the corpus or the long run")
         .place(Bottom);
@@ -109,7 +109,7 @@ pub const EXAMPLES: &[Example] = &[
     Example {
         name: "overshoot",
         about: "Skips of up to 8 and spans of about 3: E(n) peaks at token 9, then settles at 0.4",
-        values: &[(&SKIP, "8"), (&LAMBDA, "3"), (&LENGTH, "30")],
+        values: &[(&SKIP, "8"), (&LAMBDA, "3"), (&LENGTH, "16")],
     },
     Example {
         name: "waves",

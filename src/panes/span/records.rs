@@ -169,5 +169,17 @@ pub fn write_value(value: &impl Serialize, out: &mut Vec<u8>) -> Result<()> {
 }
 
 fn write_tokens(side: &Side, out: &mut Vec<u8>) -> Result<()> {
-    write_value(&side.tokens, out)
+    let needs_escape = |byte: u8| (byte < b' ') | (byte == b'"') | (byte == b'\\');
+    if side.tokens.is_empty() || side.text.bytes().fold(false, |any, byte| any | needs_escape(byte)) {
+        return write_value(&side.tokens, out);
+    }
+    // Most lines have nothing to escape, and one look at the whole line is cheaper than one at each token.
+    out.extend_from_slice(b"[\"");
+    for token in &side.tokens {
+        out.extend_from_slice(token.as_bytes());
+        out.extend_from_slice(b"\",\"");
+    }
+    out.truncate(out.len() - 2);
+    out.push(b']');
+    Ok(())
 }

@@ -223,17 +223,15 @@ impl Solution for Solved {
     fn shown(&self, parameter: &Parameter) -> Shown {
         let is_among = |group: &[&Parameter]| group.iter().any(|member| member.name == parameter.name);
         let corpus = self.extractor.as_ref().map(|extractor| &extractor.corpus);
-        match (self.choice.solved, corpus) {
-            (Some((_, solved)), _) if is_among(&[solved]) => Shown::Resolved(self.choice.value(solved)),
-            (_, None) if is_among(&[&PAIR, &ALIGNMENTS, &OPEN, &CLOSE]) && self.problem.is_none() => {
-                Shown::Hidden
-            }
-            _ if is_among(&[&PAIR_TOKENS, &BETWEEN])
-                && corpus.is_none_or(|corpus| corpus.pairing.is_none())
-                && self.problem.is_none() =>
-            {
-                Shown::Hidden
-            }
+        let idle: &[&Parameter] = match corpus.map(|corpus| &corpus.pairing) {
+            None if self.problem.is_none() => &[&PAIR, &ALIGNMENTS, &PAIR_TOKENS, &OPEN, &BETWEEN, &CLOSE],
+            Some(None) if self.problem.is_none() => &[&PAIR_TOKENS, &BETWEEN],
+            _ => &[],
+        };
+        match self.choice.solved {
+            Some((_, solved)) if is_among(&[solved]) => Shown::Resolved(self.choice.value(solved)),
+            _ if is_among(&[&SENTENCE_LENGTH]) && self.is_long_run => Shown::Resolved("long run".into()),
+            _ if is_among(idle) => Shown::Hidden,
             _ => Shown::AsSet,
         }
     }
