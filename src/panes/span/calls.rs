@@ -1,6 +1,6 @@
 //! Why memoising matters: the recursion's call tree with the memo off and on, and their sizes.
 
-use super::memo::{EXACT, POSITION};
+use super::memo::{EXACT, POSITION, ROOMY};
 use crate::error::counted;
 use crate::explain::{Axis, Cell, Explanation, Factor, Grid, LogProb, Place, Term, Tone, Value};
 use crate::models::span::{Call, call_tree, log2_plain_calls, memoised_calls};
@@ -64,16 +64,11 @@ impl Trees {
                 }
             })
         };
-        let made = counted(step.min(calls.len()), "call");
-        let heading = Axis::owning("", vec![made]);
-        Grid::new(
-            if memo { "Memo on" } else { "Memo off" },
-            Axis::numbered("call", calls.len()),
-            heading,
-            cell,
-        )
-        .explained(explain)
-        .flush_left()
+        let title =
+            format!("Memo {}: {}", if memo { "on" } else { "off" }, counted(step.min(calls.len()), "call"));
+        Grid::new(title, Axis::numbered("call", calls.len()), Axis::of("", &[""]), cell)
+            .explained(explain)
+            .flush_left()
     }
 }
 
@@ -138,5 +133,5 @@ pub fn growth(length: usize, at: &At) -> Chart {
         Mark::Line,
         positions.map(|n| (n as f64, (memoised_calls(n) as f64).log10())),
     );
-    Chart { cursor: Some((at.position(POSITION, length) + 1) as f64), ..chart }
+    Chart { size: ROOMY, cursor: Some((at.position(POSITION, length) + 1) as f64), ..chart }
 }

@@ -91,11 +91,8 @@ impl Choice {
         Ok(Self { process, solved, notes })
     }
 
-    /// The value of s or λ, as it would be typed.
-    pub fn value(&self, parameter: &Parameter) -> String {
-        match parameter.name == SKIP.name {
-            true => self.process.skip().to_string(),
-            false => significant(self.process.lambda(), 12),
-        }
+    /// The value of s or λ.
+    pub fn value(&self, parameter: &Parameter) -> f64 {
+        if parameter.name == SKIP.name { self.process.skip() as f64 } else { self.process.lambda() }
     }
 }

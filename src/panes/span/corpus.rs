@@ -2,7 +2,7 @@
 
 use super::choice;
 use super::extract::{Extractor, measure};
-use super::memo::OBSERVED;
+use super::memo::{OBSERVED, ROOMY};
 use super::parameters::{ALIGNMENTS, CORPUS, EXTRACT, PAIR, PAIR_TOKENS, TOKENS};
 use super::solution::Solved;
 use crate::error::{Error, ErrorKind, Result, counted};
@@ -91,18 +91,18 @@ impl Preview {
                 if line.marked.trim().is_empty() { "An empty line keeps its place." } else { &line.marked };
             Explanation { remarks: line.spans.clone(), ..Explanation::given(heading) }
         };
-        let (rows, columns) =
-            (Axis::numbered("line", self.lines.len()), Axis::of("", &["with its spans marked"]));
-        Grid::new("Extraction", rows, columns, |row, _| Cell::text(&self.lines[row].marked))
+        let (rows, columns) = (Axis::numbered("line", self.lines.len()), Axis::of("", &["marked"]));
+        let title = format!("The first {}", counted(self.lines.len(), "line"));
+        Grid::new(title, rows, columns, |row, _| Cell::text(&self.lines[row].marked))
             .explained(explain)
             .flush_left()
     }
 
     pub fn headline(&self) -> String {
-        let (lines, spans) = (counted(self.lines.len(), "line"), counted(self.observed.spans, "span"));
+        let spans = counted(self.observed.spans, "span");
         let coverage = self.observed.taken as f64 / self.observed.lengths.tokens().max(1) as f64;
         let dropped = self.dropped.map_or(String::new(), |dropped| format!(", {dropped} dropped"));
-        format!("First {lines}: coverage {coverage:.3}, {spans}{dropped}")
+        format!("Coverage {coverage:.3}: {spans}{dropped}")
     }
 
     pub fn chart(&self, solved: &Solved) -> Chart {
@@ -115,7 +115,7 @@ impl Preview {
         let mut chart = solved.chart("Rate at each position", &solved.expected.hit, last, last);
         chart.add("observed", OBSERVED, Mark::Dots, points);
         chart.series.retain(|series| series.tone != Tone::Dim);
-        Chart { y_range: Some([0.0, 1.0]), ..chart }
+        Chart { size: ROOMY, y_range: Some([0.0, 1.0]), ..chart }
     }
 }
 

@@ -28,12 +28,13 @@ struct Move {
     drawn: usize,
     tokens: Span,
     words: String,
-    /// The sentence as far as this move, with its marks.
+    /// The sentence, marked as far as this move.
     so_far: String,
 }
 
 pub struct Draws {
     length: usize,
+    untouched: String,
     moves: Vec<Move>,
     further: Vec<String>,
 }
@@ -48,11 +49,14 @@ impl Draws {
         let length = side.tokens.len();
         let marked = |draw: usize, end: usize| {
             let spans: Vec<_> = sampler.spans(draw, length).take_while(|span| span.end <= end).collect();
-            let text = &side.text[..if end == length { side.text.len() } else { side.bytes(&(0..end)).end }];
             let mut marked = String::new();
-            let head = Side { text, tokens: side.tokens[..end].to_vec() };
-            marks.weave(&head, spans.iter().map(|span| (span, None)), |piece| marked.push_str(piece));
-            if end < length { marked + " …" } else { marked }
+            marks.weave(&side, spans.iter().map(|span| (span, None)), |piece| marked.push_str(piece));
+            if end < length {
+                // No mark comes after token `end`, so the rest of the text is as long as it was.
+                let rest = side.text.len() - side.bytes(&(end..length)).start;
+                marked.insert(marked.len() - rest, '▸');
+            }
+            marked
         };
         let halves = |Draw { m, p, skipped, taken }| [(false, m, skipped), (true, p, taken)];
         let moves = sampler.rounds(0, length).flat_map(halves).filter(|(.., tokens)| tokens.start < length);
@@ -61,7 +65,7 @@ impl Draws {
             Move { is_span, drawn, words, so_far: marked(0, tokens.end), tokens }
         });
         let further = (1..=FURTHER_DRAWS).map(|draw| marked(draw, length)).collect();
-        Ok(Self { length, moves: moves.collect(), further })
+        Ok(Self { length, untouched: marked(0, 0), moves: moves.collect(), further })
     }
 
     pub fn steps(&self) -> usize {
@@ -83,7 +87,7 @@ impl Draws {
     }
 
     pub fn so_far(&self, step: usize) -> Figure<'_> {
-        let text = self.moves.iter().take(step).next_back().map_or("…", |made| &made.so_far);
+        let text = self.moves.iter().take(step).next_back().map_or(&self.untouched, |made| &made.so_far);
         Figure::Text("One draw".into(), vec![text.into()])
     }
 

@@ -16,6 +16,8 @@ pub const POSITION: &str = "n";
 
 pub const EXACT: Tone = Tone::Series(0);
 const PUBLISHED: Tone = Tone::Series(1);
+/// The size of a chart that would rather have a small screen to itself than share it.
+pub const ROOMY: Option<(usize, usize)> = Some((60, 10));
 /// What was drawn at random.
 pub const OBSERVED: Tone = Tone::Series(2);
 
@@ -94,11 +96,11 @@ impl Solved {
         match row {
             Row::Comb => self
                 .over_skips(row, n, format!("Comb({n}) = Σ P({n}−m) ÷ s"))
-                .remark(format!("The first round covers exactly {n} tokens: it skips m and takes the rest.")),
+                .remark(format!("One round covers {n}: it skips m, takes the rest.")),
             Row::Ended if n == 1 => Explanation::given("Ended(1) = 0: the first token is always skipped."),
             Row::Ended => self
                 .over_skips(row, n, format!("Ended({n}) = Σ P(≥{n}−m) ÷ s"))
-                .remark(format!("The first span holds token {n}: after a skip of m, it is long enough.")),
+                .remark(format!("After a skip of m, span 1 reaches token {n}.")),
             Row::Hit => {
                 let first = Term::new("span 1", [self.entry(Row::Ended, n)]);
                 self.renewed(row, n, &format!("Ended({n})"), first).remark(format!(

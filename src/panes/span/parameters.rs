@@ -31,7 +31,7 @@ pub const TARGET: Parameter = Parameter::new("target", Kind::Real { min: 0.0, ma
 
 pub const SENTENCE_LENGTH: Parameter =
     Parameter::integer("sentence-length", 1, SPAN_LENGTH.most as u64, "auto")
-        .label("cover over")
+        .label("basis")
         .help("Measure coverage over a sentence of this many tokens, and not over the corpus or the long run")
         .place(Bottom);
 
@@ -40,7 +40,7 @@ pub const SIMULATE: Parameter =
         .help("Check E(n) by running the process on this many sentences")
         .place(Bottom);
 
-pub const TREE: Parameter = Parameter::integer("tree", 1, 16, "5")
+pub const TREE: Parameter = Parameter::integer("tree", 1, 16, "6")
     .label("tree for n")
     .help("The n whose call tree is drawn")
     .place(Bottom);

@@ -175,8 +175,14 @@ fn write_tokens(side: &Side, out: &mut Vec<u8>) -> Result<()> {
     }
     // Most lines have nothing to escape, and one look at the whole line is cheaper than one at each token.
     out.extend_from_slice(b"[\"");
-    for token in &side.tokens {
-        out.extend_from_slice(token.as_bytes());
+    for index in 0..side.tokens.len() {
+        let (token, end) = (side.bytes(&(index..index + 1)), out.len() + side.tokens[index].len());
+        // Copying a fixed 16 bytes, then dropping the excess, spares a call for each token.
+        match side.text.as_bytes()[token.start..].first_chunk::<16>() {
+            Some(chunk) if token.len() <= 16 => out.extend_from_slice(chunk),
+            _ => out.extend_from_slice(side.tokens[index].as_bytes()),
+        }
+        out.truncate(end);
         out.extend_from_slice(b"\",\"");
     }
     out.truncate(out.len() - 2);

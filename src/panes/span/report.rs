@@ -62,11 +62,11 @@ impl Solved {
             Some((target, solved)) if solved.name == parameter.name => {
                 format!(
                     "{}, solved for a coverage of {target} {}",
-                    self.choice.value(parameter),
+                    significant(self.choice.value(parameter), 12),
                     self.basis_name()
                 )
             }
-            _ => self.choice.value(parameter),
+            _ => significant(self.choice.value(parameter), 12),
         };
         report.fact("longest skip s", value(&SKIP));
         report.fact("Poisson mean λ", value(&LAMBDA));

@@ -1,6 +1,6 @@
 //! A simulation that grows step by step and settles onto the exact curve.
 
-use super::memo::{OBSERVED, POSITION, Row};
+use super::memo::{OBSERVED, POSITION, ROOMY, Row};
 use super::solution::Solved;
 use crate::error::counted;
 use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Tone, Value};
@@ -67,11 +67,11 @@ impl Simulation {
         let count = positions.clone().count();
         match solved.published {
             Some(_) => format!(
-                "Inside the band: exact {} of {count}, published {}",
+                "In the band: exact {} of {count}, published {}",
                 inside(Row::Hit),
                 inside(Row::Published)
             ),
-            None => format!("E(n) is inside the 95% band at {} of {count} positions", inside(Row::Hit)),
+            None => format!("E(n) is in the band at {} of {count} positions", inside(Row::Hit)),
         }
     }
 
@@ -94,7 +94,7 @@ impl Simulation {
         let highest =
             chart.series.iter().flat_map(|series| &series.points).map(|point| point.1).fold(0.0, f64::max);
         chart.y_range = chart.y_range.map(|[low, high]| [low, high.max((highest * 5.0).ceil() / 5.0)]);
-        Chart { cursor: Some((at.position(POSITION, self.length) + 1) as f64), ..chart }
+        Chart { size: ROOMY, cursor: Some((at.position(POSITION, self.length) + 1) as f64), ..chart }
     }
 
     pub fn grid<'a>(&self, solved: &'a Solved, at: &At) -> Grid<'a> {

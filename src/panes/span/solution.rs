@@ -116,7 +116,7 @@ impl Solved {
     /// Keeps the present value of one of s and λ, and leaves the other to be solved.
     fn solve_for(&self, solved: &Parameter, settings: &mut Settings) -> Result<Outcome> {
         let kept = if solved.name == SKIP.name { &LAMBDA } else { &SKIP };
-        settings.set(kept, &self.choice.value(kept))?;
+        settings.set(kept, &self.choice.value(kept).to_string())?;
         settings.put(solved, None);
         Ok(Outcome::Done)
     }
@@ -229,7 +229,9 @@ impl Solution for Solved {
             _ => &[],
         };
         match self.choice.solved {
-            Some((_, solved)) if is_among(&[solved]) => Shown::Resolved(self.choice.value(solved)),
+            Some((_, solved)) if is_among(&[solved]) => {
+                Shown::Resolved(significant(self.choice.value(solved), 6))
+            }
             _ if is_among(&[&SENTENCE_LENGTH]) && self.is_long_run => Shown::Resolved("long run".into()),
             _ if is_among(idle) => Shown::Hidden,
             _ => Shown::AsSet,
@@ -273,7 +275,7 @@ impl Solution for Solved {
             }
             (_, Some("" | "none")) => {
                 settings.put(&TARGET, None);
-                settings.set(solved, &self.choice.value(solved)).map(|()| Outcome::Done)
+                settings.set(solved, &self.choice.value(solved).to_string()).map(|()| Outcome::Done)
             }
             (_, Some(target)) => {
                 settings.set(&TARGET, target)?;

@@ -1,7 +1,7 @@
 //! Coverage: the expected figures for the present s and λ, and a heat map over others.
 
 use super::choice;
-use super::memo::{EXACT, OBSERVED, Row};
+use super::memo::{EXACT, OBSERVED, ROOMY, Row};
 use super::parameters::{LAMBDA, SKIP, TARGET};
 use super::solution::Solved;
 use crate::error::Result;
@@ -69,7 +69,7 @@ impl Solved {
         let cell = move |row: usize, column: usize| {
             let cell = Cell::number(coverage[row][column]).heated(coverage[row][column]);
             let is_here = (row, column) == (here.row, here.column);
-            Cell { mark: is_here.then_some(if is_exact { '●' } else { '○' }), ..cell }
+            Cell { mark: is_here.then_some(if is_exact { '●' } else { '≈' }), ..cell }
         };
         let explain = move |row: usize, column: usize| {
             let (skip, lambda) = (SKIPS[row], LAMBDAS[column]);
@@ -100,7 +100,7 @@ impl Solved {
         let points = LAMBDAS.into_iter().zip(coverage[row].iter().copied());
         chart.add(&self.basis_name(), EXACT, Mark::Line, std::iter::once((0.0, 0.0)).chain(points));
         chart.label(OBSERVED, (self.table.process.lambda(), self.coverage()), "●");
-        Chart { x_range: Some([0.0, end]), y_range: Some([0.0, 1.0]), ..chart }
+        Chart { size: ROOMY, x_range: Some([0.0, end]), y_range: Some([0.0, 1.0]), ..chart }
     }
 
     /// For the sidebar.
