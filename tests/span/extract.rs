@@ -52,7 +52,9 @@ fn text_passes_through_as_it_came() {
 fn words_are_split_wherever_they_stand_in_a_line() {
     let lines: Vec<_> =
         (0..200).map(|size| format!("{}{} b,c", "a".repeat(size), " ".repeat(size % 67))).collect();
-    let lines = [lines, (0..200).map(|size| "a".repeat(size)).collect()].concat();
+    let spaces = ('\u{80}'..='\u{ffff}').filter(|mark| mark.is_whitespace()).map(|mark| format!("é{mark}ü"));
+    let lines: Vec<_> =
+        lines.into_iter().chain(spaces).chain((0..200).map(|size| "a".repeat(size))).collect();
     let found = records(&extracted(lines.join("\n"), "--format jsonl"));
     let tokens = lines.iter().map(|line| json!(line.split_whitespace().collect::<Vec<_>>()));
     assert!(found.iter().map(|record| record["tokens"].clone()).eq(tokens));

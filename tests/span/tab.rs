@@ -147,11 +147,11 @@ fn a_typed_target_solves_lambda_and_can_be_switched_to_the_skip_or_dropped() {
         })
     };
     let (settings, headline) = press(&settings(&[]), Verb::Fit, Some("0.1"));
-    assert_eq!(headline, "s = 8, λ = 0.5 cover 0.1 in the long run");
+    assert_eq!(headline, "Solved λ = 0.5 for 0.1 in the long run");
     let (settings, _) = press(&settings, Verb::Switch, None);
     let (settings, headline) = press(&settings, Verb::Fit, Some("0.2"));
-    assert_eq!(headline, "s = 3, λ = 0.5 cover 0.2 in the long run");
-    assert_eq!(press(&settings, Verb::Fit, Some("")).1, headline);
+    assert_eq!(headline, "Solved s = 3 for 0.2 in the long run");
+    assert_eq!(press(&settings, Verb::Fit, Some("")).1, "s = 3, λ = 0.5 cover 0.2 in the long run");
 }
 
 #[test]

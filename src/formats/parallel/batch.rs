@@ -29,7 +29,7 @@ impl<'a> Side<'a> {
         self.text = text;
         self.tokens.clear();
         // To fast_align a no-break space is part of a token, and its links count accordingly.
-        if tokens == Tokens::Whitespace && (aligned || text.is_ascii()) {
+        if tokens == Tokens::Whitespace && (aligned || has_only_ascii_spaces(text)) {
             each_word(text, |token| self.tokens.push(token));
         } else {
             tokens.each_slice(text, |token| self.tokens.push(token));
@@ -101,7 +101,14 @@ impl Batch {
     }
 }
 
-/// As `split_ascii_whitespace`, and three times as fast: it finds the words' edges 64 bytes at a time,
+/// Every other kind of white space starts with one of these bytes.
+fn has_only_ascii_spaces(text: &str) -> bool {
+    !text
+        .bytes()
+        .fold(false, |any, byte| any | (byte == 0x0b) | (byte == 0xc2) | (byte.wrapping_sub(0xe1) < 3))
+}
+
+/// As `split_ascii_whitespace`, but it finds the words' edges 64 bytes at a time,
 /// where a loop over bytes would mispredict the end of every word.
 fn each_word<'a>(text: &'a str, mut visit: impl FnMut(&'a str)) {
     let (mut start, mut carry) = (0, 0);

@@ -3,6 +3,7 @@
 
 mod batch;
 mod lines;
+mod passes;
 
 pub use batch::{Batch, Sentence, Side, looks_like_links};
 pub use lines::LINE_BYTES;
@@ -32,7 +33,7 @@ pub struct Pairing {
 }
 
 impl Corpus {
-    pub fn open(&self) -> Result<Reader> {
+    fn open(&self) -> Result<Reader> {
         let mut notes = Vec::new();
         let mut open = |source: &Arc<Source>| Lines::open(source, self.encoding, &mut notes);
         let source = open(&self.source)?;
@@ -42,25 +43,25 @@ impl Corpus {
     }
 
     /// Holds in memory any input that is a pipe, so that the corpus can be opened more than once.
-    pub fn keep_pipes(&self) -> Result<()> {
+    fn keep_pipes(&self) -> Result<()> {
         let paired = self.pairing.iter().flat_map(|pairing| pairing.target.iter().chain([&pairing.links]));
         let mut pipes = paired.chain([&self.source]).filter(|source| !source.is_on_disk());
         pipes.try_for_each(|source| source.read(self.encoding).map(drop))
     }
 }
 
-pub struct Reader {
+struct Reader {
     corpus: Corpus,
     source: Lines,
     /// The translations and the links.
     others: [Option<Lines>; 2],
     /// What a user should know about how the files were read.
-    pub notes: Vec<String>,
+    notes: Vec<String>,
 }
 
 impl Reader {
     /// `None` once every file has ended.
-    pub fn next_batch(&mut self) -> Result<Option<Batch>> {
+    fn next_batch(&mut self) -> Result<Option<Batch>> {
         let first = self.source.count;
         let source = self.source.block()?;
         let wanted = self.source.count - first;

@@ -1,7 +1,7 @@
 //! A corpus in the explorer: its first lines as they would be extracted, and their rates.
 
 use super::choice;
-use super::extract::{Extractor, measure};
+use super::extract::Extractor;
 use super::memo::{OBSERVED, ROOMY};
 use super::parameters::{ALIGNMENTS, CORPUS, EXTRACT, PAIR, PAIR_TOKENS, TOKENS};
 use super::solution::Solved;
@@ -33,8 +33,8 @@ impl Loaded {
     pub fn new(settings: &Settings, job: &Job) -> Result<Option<Arc<Self>>> {
         let Some(corpus) = choice::corpus(settings)? else { return Ok(None) };
         let read = |corpus: Corpus, problem| {
-            let (lengths, notes) = measure(&corpus, || job.progress("reading the corpus", 0.0))?;
-            Ok::<_, Error>(Self { head: corpus.open()?.next_batch()?, corpus, lengths, notes, problem })
+            let (lengths, notes) = corpus.lengths(|| job.progress("reading the corpus", 0.0))?;
+            Ok::<_, Error>(Self { head: corpus.head()?, corpus, lengths, notes, problem })
         };
         let key = settings.key([&CORPUS, &EXTRACT, &TOKENS, &PAIR, &ALIGNMENTS, &PAIR_TOKENS]);
         let loaded = job.remember("corpus", key, || match read(corpus.clone(), None) {
@@ -75,7 +75,7 @@ impl Preview {
                     Some((_, None)) => " ✗ dropped: no consistent translation".into(),
                     None => String::new(),
                 };
-                format!("{}-{}: {}{translation}", span.start + 1, span.end, source.phrase(span))
+                format!("token {}: {}{translation}", span.start + 1, source.phrase(span))
             });
             lines.push(Line { marked: cut(&record.marked(&extractor.marks)), spans: spans.collect() });
             Ok(())

@@ -5,6 +5,7 @@ mod choice;
 mod corpus;
 mod draws;
 mod extract;
+mod findings;
 mod memo;
 mod parameters;
 mod records;

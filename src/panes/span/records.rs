@@ -77,7 +77,7 @@ impl Record<'_> {
     }
 
     pub fn marked(&self, marks: &Marks) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(2 * self.sentence.source.text.len());
         self.weave(marks, |piece| text.push_str(piece));
         text
     }
@@ -140,8 +140,13 @@ impl Record<'_> {
             write_value(&runs.collect::<Vec<_>>(), out)?;
             out.extend_from_slice(format!("\",{},\"", self.dropped()).as_bytes());
         }
-        out.extend_from_slice(csv_text(&self.marked(marks)).replace('"', "\"\"").as_bytes());
-        out.extend_from_slice(b"\"\n");
+        for piece in csv_text(&self.marked(marks)).split('"') {
+            out.extend_from_slice(piece.as_bytes());
+            out.extend_from_slice(b"\"\"");
+        }
+        // The last pair of quotes is one too many: only the closing one is wanted.
+        out.pop();
+        out.push(b'\n');
         Ok(())
     }
 }

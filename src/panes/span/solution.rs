@@ -195,6 +195,13 @@ impl Solution for Solved {
             (CALL_TREE, ..) => self.trees.headline(),
             (CALLS, ..) => "A memo turns 2^(n−1) calls into 1 + n(n−1)/2".into(),
             (EXTRACTION, Some(preview), _) => preview.headline(),
+            (_, _, Some((_, solved))) => {
+                let (name, value) = (
+                    if solved.name == SKIP.name { "s" } else { "λ" },
+                    significant(self.choice.value(solved), 5),
+                );
+                format!("Solved {name} = {value} for {coverage} {}", self.basis_name())
+            }
             _ => {
                 let (skip, lambda) = (self.table.process.skip(), significant(self.table.process.lambda(), 5));
                 format!("s = {skip}, λ = {lambda} cover {coverage} {}", self.basis_name())
