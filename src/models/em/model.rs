@@ -2,8 +2,8 @@
 
 use super::{Entry, Parameters, Part};
 use crate::error::Result;
-use crate::models::hmm::Hmm;
-use crate::models::mixture::Gmm;
+use crate::models::hmm::{Emission, Hmm};
+use crate::models::mixture::{Gaussians, Gmm};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Model {
@@ -29,6 +29,29 @@ impl Model {
     /// The names of the columns that it was fitted to; empty if it does not record them.
     pub fn columns(&self) -> &[String] {
         either!(self, model => &model.columns)
+    }
+
+    /// Its Gaussians, in the order of the rows of `Part::Means`: one set, or one for each state's mixture.
+    pub fn gaussians(&self) -> Vec<&Gaussians> {
+        match self {
+            Self::Gmm(Gmm { components: set, .. })
+            | Self::Hmm(Hmm { emission: Emission::Gaussian(set), .. }) => vec![set],
+            Self::Hmm(Hmm { emission: Emission::Mixture(mixtures), .. }) => {
+                mixtures.iter().map(|gmm| &gmm.components).collect()
+            }
+            Self::Hmm(_) => Vec::new(),
+        }
+    }
+
+    pub(super) fn gaussians_mut(&mut self) -> Vec<&mut Gaussians> {
+        match self {
+            Self::Gmm(Gmm { components: set, .. })
+            | Self::Hmm(Hmm { emission: Emission::Gaussian(set), .. }) => vec![set],
+            Self::Hmm(Hmm { emission: Emission::Mixture(mixtures), .. }) => {
+                mixtures.iter_mut().map(|gmm| &mut gmm.components).collect()
+            }
+            Self::Hmm(_) => Vec::new(),
+        }
     }
 
     pub fn state_name(&self, state: usize) -> String {

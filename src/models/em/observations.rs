@@ -165,6 +165,19 @@ impl Observations {
         }
     }
 
+    /// The number of observations that are not wholly missing.
+    pub fn observed(&self) -> usize {
+        match &self.values {
+            Values::Symbols { ids, .. } | Values::Counts { ids, .. } => {
+                ids.iter().filter(|&&id| id != MISSING).count()
+            }
+            Values::Points(points) => {
+                let unseen = points.columns[0].iter().enumerate().filter(|(_, cell)| cell.is_nan());
+                points.rows() - unseen.filter(|&(row, _)| self.is_missing(row)).count()
+            }
+        }
+    }
+
     /// An observation as text, with `?` for what is missing.
     pub fn label(&self, observation: usize) -> String {
         let number = |value: f64| if value.is_nan() { "?".to_owned() } else { value.to_string() };

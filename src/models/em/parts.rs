@@ -147,6 +147,10 @@ impl Locks {
         self.0.contains(&entry)
     }
 
+    pub(super) fn holds_any(&self, part: Part, rows: std::ops::Range<usize>) -> bool {
+        self.0.range(part.at(rows.start, 0)..part.at(rows.end, 0)).next().is_some()
+    }
+
     pub fn set(&mut self, entry: Entry, locked: bool) {
         if locked {
             self.0.insert(entry);
