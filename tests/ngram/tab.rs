@@ -59,7 +59,7 @@ fn every_methods_working_comes_to_its_cell() {
     for mut flags in trained.chain([vec![("model", file.to_str().unwrap())]]) {
         flags.push(("versus", "In the morning zebras do not like school the"));
         let [mut sentence, mut next] = ["sentence", "next"].map(|view| scene(&settings(&flags), view, &job));
-        for row in 0..grid(&sentence, "words").rows.len {
+        for row in 0..sentence.step {
             sentence.positions.insert("word".into(), row);
             next.positions.extend([("word".into(), row), ("next word".into(), row)]);
             assert_eq!(check_working(&sentence, "words", row..row + 1), 2);
