@@ -1,3 +1,100 @@
-//! The tag tab.
+//! The Tag tab: a supervised HMM, learned by counting.
 
-pub const TAB: Option<&dyn crate::view::Pane> = None;
+mod confusion;
+mod delta;
+mod examples;
+mod factors;
+mod learn;
+mod parameters;
+mod report;
+mod send;
+mod solution;
+mod stream;
+mod training;
+mod walk;
+mod working;
+
+use crate::error::{Error, Result};
+use crate::formats::{model, tagged};
+use crate::report::Format;
+use crate::view::{Example, Job, Pane, Parameter, Settings, Solution};
+use parameters::{MODEL, SENTENCES, TRAIN, WRITE};
+use std::io::Write;
+use std::sync::Arc;
+
+pub const TAB: Option<&dyn Pane> = Some(&Tag);
+
+struct Tag;
+
+impl Pane for Tag {
+    fn command(&self) -> &'static str {
+        "tag"
+    }
+
+    fn title(&self) -> &'static str {
+        "Tag"
+    }
+
+    fn about(&self) -> &'static str {
+        "Learn a part-of-speech tagger by counting, score it, and tag text with it"
+    }
+
+    fn usage(&self) -> &'static [&'static str] {
+        &[
+            "trellis tag --example ambiguous --sentence 'They watch the show .'",
+            "trellis tag train.conllu --test dev.conllu --save tagger.json",
+            "trellis tag --model tagger.json --sentences text.txt --tokens punctuation --write conllu",
+        ]
+    }
+
+    fn guide(&self) -> &'static [&'static str] {
+        &[
+            "With tagged text an HMM needs no EM: frequencies are the estimates. The transition a(u, t) is how often tag t followed tag u, and the emission b(t, w) how often t was the word w, each with k added so that nothing is impossible. Viterbi's algorithm then finds the best tags for a new sentence.",
+            "Four refinements make it accurate. Order 2 looks at two earlier tags. Suffixes guess a rare word from its ending and shape. Lower case asks what the word is when written otherwise. Word states let frequent words such as AUX:can, and capitalised words (:Aa), have transitions of their own; all other words are :aa, and s is the probability of the word's class.",
+            "Try: type a sentence with a made-up word, which gets a question mark, and see it guessed in the guess view. Then switch to the textbook model and watch the held-out accuracy fall.",
+        ]
+    }
+
+    fn parameters(&self) -> &'static [&'static Parameter] {
+        parameters::ALL
+    }
+
+    fn examples(&self) -> &'static [Example] {
+        examples::EXAMPLES
+    }
+
+    fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {
+        examples::exercise(seed)
+    }
+
+    fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
+        Ok(Arc::new(solution::Tagging::solve(settings, job)?))
+    }
+
+    fn recognise(&self, head: &str) -> Option<&'static Parameter> {
+        Some(match model::is_model(head) {
+            true => &MODEL,
+            false if tagged::is_tagged(head) => &TRAIN,
+            false => &SENTENCES,
+        })
+    }
+
+    fn streams(&self, settings: &Settings) -> bool {
+        settings.is_set(&WRITE)
+    }
+
+    fn stream(
+        &self,
+        settings: &Settings,
+        format: Option<Format>,
+        out: &mut dyn Write,
+    ) -> Result<Vec<String>> {
+        if format.is_some_and(|format| format != Format::Text) {
+            return Err(Error::usage(
+                "--write and --format each choose the output",
+                "Leave one of them out.",
+            ));
+        }
+        stream::write(settings, out)
+    }
+}
