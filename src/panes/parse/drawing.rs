@@ -1,7 +1,7 @@
 //! A tree drawn from the top down.
 
 use super::sentences::Analysis;
-use super::trees::Selected;
+use super::trees::{AXIS, Selected};
 use crate::explain::Tone;
 use crate::report::{Chart, Figure, Mark};
 use crate::view::At;
@@ -35,6 +35,7 @@ pub fn draw<'a>(analysis: &'a Analysis, at: &At) -> Figure<'a> {
     let mut chart = Chart::new(selected.title.clone(), "", "");
     (chart.x_range, chart.y_range) = (Some([0.0, width as f64]), Some([-(levels as f64) - LABEL, LABEL]));
     (chart.without_axes, chart.size) = (true, Some((width + 8, 2 * levels + 5)));
+    chart.pan = Some((AXIS, analysis.parses.len(), 1)).filter(|_| analysis.parses.len() > 1);
     for (node, &tone) in selected.tones.iter().enumerate() {
         let (x, y) = (across[node], -(depths[node] as f64));
         let below = children[node].iter().map(|&child| across[child]).chain(is_empty(node).then_some(x));

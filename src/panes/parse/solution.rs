@@ -23,7 +23,7 @@ const CHARTS: [View; 4] = [
     View::new("best", &[&["best"], &["cell"]]),
     View::new("total", &[&["total"], &["cell"]]),
 ];
-const TREES: View = View::new("trees", &[&["trees"], &["drawing"]]).timeline("trees");
+const TREES: View = View::new("trees", &[&["drawing"], &["trees"]]).timeline("trees");
 const OUTLINE: View = View::new("outline", &[&["trees"], &["outline"]]).timeline("trees");
 const LIST: View = View::new("sentences", &[&["sentences"], &["outline"]]).timeline("trees");
 const NORMAL: View = View::new("normal-form", &[&[conversion::GRID]]).timeline(conversion::TIMELINE);

@@ -12,7 +12,7 @@ use crate::view::At;
 use foldhash::HashMap;
 use std::rc::Rc;
 
-const AXIS: &str = "tree";
+pub const AXIS: &str = "tree";
 /// A larger tree is printed, but neither drawn nor compared.
 const DRAWN_NODES: usize = 20_000;
 /// Deeper lines of an outline give their depth as a number.
