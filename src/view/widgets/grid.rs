@@ -196,9 +196,10 @@ impl GridView<'_> {
         style: Style,
         painter: &mut Painter,
     ) -> usize {
-        let text = painter.theme.fitted(text, column.width.saturating_sub(1));
+        let indent = if self.grid.flush_left && self.compact.is_none() { 2 } else { 1 };
+        let text = painter.theme.fitted(text, column.width.saturating_sub(indent));
         let padding = column.width.saturating_sub(text.width());
-        let start = column.left + if self.grid.flush_left { padding.min(2) } else { padding };
+        let start = column.left + if self.grid.flush_left { padding.min(indent) } else { padding };
         painter.text(area, start, y, &text, style);
         start
     }

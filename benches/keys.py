@@ -1,0 +1,113 @@
+"""Times keys on a pseudo-terminal, in every view of every tab, on the examples and on large inputs.
+
+A key's time runs from its write to the first byte of the frame that answers it.
+"""
+
+import fcntl
+import os
+import pty
+import random
+import select
+import signal
+import statistics
+import struct
+import sys
+import termios
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness import TRELLIS, WORK
+
+TABS = ["span", "viterbi", "forward-backward", "baum-welch", "gmm", "tag", "parse", "ngram", "lsa"]
+KEYS = ["g", "n", "n", "n", "p", "G", "\x1b[D", "\x1b[A", "\x1b[F", "\x1b[H", "\t", "\t", "v"]
+VIEWS = 9
+
+
+class Terminal:
+    def __init__(self, arguments: list[str]) -> None:
+        started = time.perf_counter()
+        self.pid, self.line = pty.fork()
+        if self.pid == 0:
+            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
+            os.execve(TRELLIS, ["trellis", *arguments], {"LANG": "C.UTF-8", "XDG_STATE_HOME": str(WORK / "state")})
+        seen = b""
+        while b"quit" not in seen:
+            seen += self.read(10) or sys.exit(f"no screen from {arguments}")
+        self.first_frame = time.perf_counter() - started
+
+    def read(self, patience: float) -> bytes:
+        if not select.select([self.line], [], [], patience)[0]:
+            return b""
+        sent = os.read(self.line, 1 << 16)
+        os.write(self.line, b"\x1b[?62c" * sent.count(b"\x1b[c"))
+        return sent
+
+    def settle(self, quiet: float, most: float) -> None:
+        until = time.perf_counter() + most
+        while self.read(quiet) and time.perf_counter() < until:
+            pass
+
+    def press(self, key: str) -> float | None:
+        """None if the key changed nothing."""
+        started = time.perf_counter()
+        os.write(self.line, key.encode())
+        seconds = time.perf_counter() - started if self.read(0.15) else None
+        self.settle(0.004, 0.1)
+        return seconds
+
+    def close(self) -> None:
+        os.kill(self.pid, signal.SIGKILL)
+        os.waitpid(self.pid, 0)
+        os.close(self.line)
+
+
+def written(name: str, lines: Iterator[str]) -> str:
+    path: Path = WORK / f"keys-{name}"
+    if not path.exists():
+        path.write_text("".join(line + "\n" for line in lines))
+    return str(path)
+
+
+def cases() -> Iterator[tuple[str, list[str]]]:
+    yield from ((f"{tab}, example", [tab]) for tab in TABS)
+    draw = random.Random(0)
+    symbols = written("symbols.txt", (draw.choice("1123" if t // 500 % 2 else "2333") for t in range(10**6)))
+    points = written("points.csv", (f"{draw.gauss(t % 5 * 2, 1):.4f},{draw.gauss(t % 3, 1):.4f}" for t in range(500_000)))
+
+    def words() -> list[int]:
+        return [int(30_000 ** draw.random()) for _ in range(draw.randint(5, 35))]
+
+    corpus = written("corpus.txt", (" ".join(f"w{word}" for word in words()) for _ in range(30_000)))
+    tagged = written("tagged.txt", (" ".join(f"w{word}/T{word % 17}" for word in words()) for _ in range(30_000)))
+    rules = ["S -> NP VP", "VP -> 'saw' NP | VP PP", "NP -> 'I' | 'hills' | NP PP", "PP -> 'on' NP"]
+    yield "span, 10^7 positions", ["span", "--length", "10000000"]
+    yield "viterbi, 10^6 steps", ["viterbi", symbols, "--example", "ice-cream"]
+    yield "forward-backward, 10^6 steps", ["forward-backward", symbols, "--example", "ice-cream"]
+    yield "baum-welch, 10^6 steps, fitting", ["baum-welch", symbols, "--states", "4", "--tolerance", "0"]
+    yield "gmm, 500,000 points, fitting", ["gmm", points, "--components", "5", "--tolerance", "0"]
+    yield "tag, 600,000 tokens", ["tag", tagged]
+    sentence = "I saw hills" + " on hills" * 40
+    yield "parse, 83 words", ["parse", written("grammar.cfg", iter(rules)), "--sentence", sentence]
+    yield "ngram, 600,000 tokens", ["ngram", corpus]
+    yield "lsa, 30,000 documents", ["lsa", corpus]
+
+
+def main() -> None:
+    WORK.mkdir(parents=True, exist_ok=True)
+    print("| Input | First frame, ms | Keys | Median, ms | Slowest, ms | Slowest key |\n" + "|---" * 6 + "|")
+    for name, arguments in cases():
+        if not all(word in name for word in sys.argv[1:]):
+            continue
+        terminal = Terminal(arguments)
+        terminal.settle(0.1 if "example" in name else 1.0, 0.1 if "example" in name else 4.0)
+        presses = [(key, view) for view in range(VIEWS) for key in KEYS] + [(key, 0) for key in "+-+-"]
+        timed = [(1000 * seconds, key, view) for key, view in presses if (seconds := terminal.press(key))]
+        terminal.close()
+        median, (slowest, key, view) = statistics.median(ms for ms, *_ in timed), max(timed)
+        figures = f"{1000 * terminal.first_frame:.0f} | {len(timed)} | {median:.1f} | {slowest:.1f}"
+        print(f"| {name} | {figures} | {key!r} after {view} v |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
