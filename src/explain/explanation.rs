@@ -216,13 +216,27 @@ impl Explanation {
         };
         let over = if notation == Notation::Plain { "÷" } else { "−" };
         let total = self.total().brief(notation, DIGITS);
-        Some([format!("{name}{total} {over} "), divisor.show(notation), format!(" = {result}")])
+        Some([
+            format!("{}{total} {over} ", name.replace(" =", ":")),
+            divisor.show(notation),
+            format!(" = {result}"),
+        ])
+    }
+
+    /// The terms that are worth a line. A lone number over a divisor is said by the conclusion.
+    pub fn listed_terms(&self) -> &[Term] {
+        match self.terms.as_slice() {
+            [Term { label, factors }] if label.is_empty() && factors.len() == 1 && self.divisor.is_some() => {
+                &[]
+            }
+            terms => terms,
+        }
     }
 
     /// The whole working as plain lines.
     pub fn lines(&self, notation: Notation) -> Vec<String> {
         let mut lines = vec![self.formula.clone()];
-        lines.extend(self.terms.iter().map(|term| match term.label.as_str() {
+        lines.extend(self.listed_terms().iter().map(|term| match term.label.as_str() {
             "" => term.show(notation),
             label => format!("{label}: {}", term.show(notation)),
         }));

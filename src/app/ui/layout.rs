@@ -77,20 +77,33 @@ pub fn place(
         bands.into_iter().flat_map(|band| runs(band, width, |&panel| needs[panel].width[0])).collect();
     let tall =
         |row: &[usize], level: usize| row.iter().map(|&panel| needs[panel].height[level]).max().unwrap_or(0);
-    let pages = runs(rows, height, |row| tall(row, 0));
-    let Some(page) = pages.iter().find(|page| page.iter().flatten().any(|&panel| panel == focused)) else {
-        return Vec::new();
-    };
+    let Some(holder) = rows.iter().position(|row| row.contains(&focused)) else { return Vec::new() };
+    let least =
+        |range: &std::ops::Range<usize>| rows[range.clone()].iter().map(|row| tall(row, 0)).sum::<usize>();
+    let pages = runs((0..rows.len()).collect(), height, |&row| tall(&rows[row], 0));
+    let mut page =
+        pages.iter().find(|page| page.contains(&holder)).map_or(0..0, |page| page[0]..page[0] + page.len());
+    // A page with room to spare keeps the end of the one before.
+    while page.start > 0 && least(&(page.start - 1..page.end)) <= height {
+        page.start -= 1;
+    }
+    let page = &rows[page];
 
     let mut heights: Vec<usize> = page.iter().map(|row| tall(row, 0).min(height)).collect();
-    let bounded = |row: &[usize]| if tall(row, 2) < ANY { tall(row, 2) } else { tall(row, 1) };
-    grow(&mut heights, height, |index| tall(&page[index], 1).min(height / page.len()));
+    grow(&mut heights, height, |index| tall(&page[index], 1).min(height / (page.len() + 1)));
     grow(
         &mut heights,
         height,
         |index| if tall(&page[index], 1) < height { tall(&page[index], 1) } else { 0 },
     );
-    grow(&mut heights, height, |index| bounded(&page[index]));
+    for (index, row) in page.iter().enumerate() {
+        // Notes are shown for all rows or for none.
+        let added = tall(row, 2).saturating_sub(heights[index]);
+        if heights.iter().sum::<usize>() + added <= height {
+            heights[index] += added;
+        }
+    }
+    grow(&mut heights, height, |index| tall(&page[index], 1));
     grow(&mut heights, height, |index| if fills && index + 1 == page.len() { ANY } else { 0 });
 
     let mut placed = Vec::new();

@@ -66,7 +66,7 @@ impl Frame<'_> {
         let (app, tab) = (self.app, self.app.tab());
         let [tabs, body, keys] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(area);
         let sidebar_width =
-            if app.enlarged { 0 } else { (area.width / 4 + 6).clamp(24, 44).max(28.min(area.width - 36)) };
+            if app.enlarged { 0 } else { (area.width / 4 + 6).clamp(24, 42).max(28.min(area.width - 36)) };
         let [sidebar, right] = Layout::horizontal([Length(sidebar_width), Fill(1)]).areas(body);
         let [strip, main] = Layout::vertical([Length(1), Fill(1)]).areas(right);
 
@@ -86,7 +86,8 @@ impl Frame<'_> {
         let wants_working =
             !app.enlarged || app.quiz.is_some() || tab.focus.reading.is_some() || tab.focus.in_sidebar;
         let working = working.filter(|_| wants_working);
-        let reserved = if working.is_some() { (main.height / 3).clamp(5, 14) } else { 0 };
+        let reserved =
+            if working.is_some() { (main.height / 3).min(main.height / 6 + 4).clamp(5, 14) } else { 0 };
         let (used, hidden) = self.panels(Rect { height: main.height - reserved, ..main }, working.is_none());
         if let Some((place, (explanation, notation))) = working {
             self.explanation(

@@ -32,6 +32,10 @@ impl Frame<'_> {
         // A prompt lies low, so that what it changes stays in sight.
         let y = if is_prompt { screen.height - 1 - height } else { 1 + (screen.height - 2 - height) / 3 };
         let outer = Rect::new((screen.width - outer_width) / 2, y, outer_width, height);
+        if !is_prompt {
+            let behind = Rect { y: 1, height: screen.height - 2, ..screen };
+            self.painter.buffer.set_style(behind, Style::reset().patch(theme.dim()));
+        }
         self.painter.clear(outer);
         let inner = self.painter.panel(outer, &dialog.title, true);
         for (y, line) in text[scroll..scroll + shown].iter().chain(&fixed).enumerate() {

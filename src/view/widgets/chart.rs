@@ -101,6 +101,12 @@ pub fn draw_chart(chart: &Chart, area: Rect, painter: &mut Painter) {
     }
     let frame = Frame { x, y, area: Rect::new(area.x + margin + axes, area.y + legend, width, height) };
     draw_marks(chart, &frame, painter);
+    if chart
+        .size
+        .is_some_and(|(columns, lines)| columns > usize::from(area.width) || lines > usize::from(area.height))
+    {
+        painter.text(area, 1, 0, "cramped: F enlarges", theme.tone(Tone::Bad));
+    }
     if chart.without_axes {
         return;
     }

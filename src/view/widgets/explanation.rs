@@ -83,11 +83,17 @@ impl ExplanationView<'_> {
         let conclusion = explanation.conclusion(self.notation).map(|[before, divisor, after]| {
             let style = explanation.divisor.as_ref().map_or(Style::new(), |factor| self.style(factor, theme));
             let bold = Style::new().bold();
-            Line::from(vec![theme.span(&before, bold), theme.span(&divisor, style), theme.span(&after, bold)])
+            let lone = explanation.terms.first().filter(|_| explanation.listed_terms().is_empty());
+            let first = lone.map_or(bold, |term| self.style(&term.factors[0], theme));
+            Line::from(vec![
+                theme.span(&before, first),
+                theme.span(&divisor, style),
+                theme.span(&after, bold),
+            ])
         });
         let room = height.saturating_sub(lines.len() + usize::from(conclusion.is_some())).max(1);
         // Terms too wide for the panel take two lines each, so fewer of them may fit.
-        let mut attempts = (1..=room.min(explanation.terms.len()))
+        let mut attempts = (1..=room.min(explanation.listed_terms().len()))
             .rev()
             .map(|count| (count, self.terms(count, width, painter)));
         let fits = |(count, terms): &(usize, Vec<Line>)| terms.len() <= room || *count == 1;

@@ -171,7 +171,12 @@ impl GridView<'_> {
         while first < self.anchor.1 && (first..=self.anchor.1).map(measure).sum::<usize>() > room {
             first += 1;
         }
-        let mut left = margin;
+        // In the sidebar a sheet ends at the right edge, as the parameters' values do.
+        let is_spread = self.compact.is_some() && near.len() == grid.columns.len && !grid.flush_left;
+        let spare = if is_spread { room.saturating_sub(near.iter().sum()) } else { 0 };
+        let wider = (spare / near.len().max(1)).min(2);
+        let measure = |index| measure(index) + wider;
+        let mut left = margin + spare - wider * near.len();
         let placed = (first..grid.columns.len).map_while(|index| {
             let remaining = (margin + room).saturating_sub(left);
             // Prose is still worth showing when cut; a number is not.
