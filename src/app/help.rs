@@ -55,6 +55,7 @@ pub fn hints(tab: &Tab) -> Vec<Hint> {
         hints.push(hint(&[Action::Step(1), Action::Step(-1)], "step"));
         hints.push(hint(&[Action::Play], if tab.is_playing() { "pause" } else { "play" }));
     }
+    let stepping = hints.len();
     hints.push(hint(&[Action::Adjust(1), Action::Adjust(-1)], "adjust"));
     hints.extend(tab.subject().map(|place| match (tab.touch(place), tab.focus.reading) {
         (Touch::Follow, _) | (_, Some(_)) => hint(&[Action::Enter], "follow"),
@@ -68,7 +69,14 @@ pub fn hints(tab: &Tab) -> Vec<Hint> {
         hint(&[Action::Focus(1)], "panel"),
         hint(&[Action::Save], "save"),
     ]);
-    hints.extend(verbs(tab).into_iter().map(|(verb, words, _)| hint(&[Action::Verb(verb)], words)));
+    // Most verbs change what the sidebar holds, so there they take the place of the steps.
+    let verbs = verbs(tab).into_iter().map(|(verb, words, _)| hint(&[Action::Verb(verb)], words));
+    if tab.focus.in_sidebar {
+        hints.drain(..stepping);
+        hints.splice(hints.len().min(2)..hints.len().min(2), verbs);
+    } else {
+        hints.extend(verbs);
+    }
     hints.extend([
         hint(&[Action::Quiz], "quiz"),
         hint(&[Action::Undo], "undo"),

@@ -131,7 +131,7 @@ impl ExplanationView<'_> {
         for index in chosen {
             let term = &terms[index];
             let label = theme.fitted(&term.label, label_width);
-            let padding = " ".repeat(label_width - painter.width(&label) + usize::from(label_width > 0));
+            let padding = " ".repeat(label_width - painter.width(&label) + 2 * usize::from(label_width > 0));
             let mut spans = Vec::new();
             for (position, factor) in term.factors.iter().enumerate() {
                 spans.extend((position > 0).then(|| theme.span(term.operator(self.notation), Style::new())));
@@ -146,7 +146,7 @@ impl ExplanationView<'_> {
             let mut line = Line::from(Span::styled(label + &padding, theme.dim()));
             for span in spans {
                 if line.width() + span.width() > width {
-                    lines.push(std::mem::replace(&mut line, Line::from(" ".repeat(label_width + 1))));
+                    lines.push(std::mem::replace(&mut line, Line::from(" ".repeat(label_width + 2))));
                 }
                 line.push_span(span);
             }

@@ -55,7 +55,8 @@ impl Painter<'_> {
 
     /// `text` broken into lines of at most `width` columns.
     pub fn wrapped(&self, text: &str, width: usize) -> Vec<String> {
-        textwrap::wrap(&self.theme.text(text), width.max(1)).into_iter().map(String::from).collect()
+        let options = textwrap::Options::new(width.max(1)).wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+        textwrap::wrap(&self.theme.text(text), options).into_iter().map(String::from).collect()
     }
 
     pub fn clear(&mut self, area: Rect) {
