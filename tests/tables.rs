@@ -42,6 +42,7 @@ fn every_way_of_saving_a_table_gives_the_same_numbers() {
         "Results,,\n,,\nx,y,\n1.5,10,\n-2.25,20,\n3,1400,\nTotal,1430,\n",
         "Exported,2024-05-01\nBy,Ann\n\nx,y\n1.5,10\n-2.25,20\n3,1400\n",
         "sep=;\nx;y\n(mm);(s)\n1.5;10\n-2.25;20\n3;1400\nSource: our lab\n",
+        "x,y\n,-\n1.5,10\n-2.25,20\n3,1400\n",
         "x,y\n1.5,10,\n-2.25,20,\n3,1400,\n",
         "# made by hand\n# x y\n1.5e+00 1e1\n# again\n-2.25 20\n3 1400\n",
         "```csv\nx,y\n1.5,10\n-2.25,20\n3,1400\n```\n",
@@ -67,7 +68,8 @@ fn a_table_without_a_header_keeps_its_first_row() {
 
 #[test]
 fn numbers_can_be_a_header() {
-    assert_eq!(column(&read("0,1\n1.5,2.5\n3.5,4.5\n"), "1"), [Some(2.5), Some(4.5)]);
+    assert_eq!(column(&read(&format!("0,1\n{}", "1.0,2.5\n".repeat(5))), "1"), [Some(2.5); 5]);
+    assert_eq!(column(&read("0,1\n1.5,2.5\n3,4\n"), "1"), [0.0, 1.5, 3.0].map(Some));
     assert_eq!(column(&read(",0\n0,1.5\n1,2.5\n"), "0"), [Some(1.5), Some(2.5)]);
     assert_eq!(column(&read("land,2019,2020\nPeru,1.5,2\nChad,2.5,3\n"), "2019"), [Some(1.5), Some(2.5)]);
     let told = Reading { header: Header::Line(2), ..Reading::default() };
@@ -110,6 +112,9 @@ fn a_stray_word_is_shown_with_its_line() {
     for (text, line, cell) in [
         ("x,y\n1,2\n3,oops\n5,6\n", 3, "oops"),
         ("name,x\nAl,oops\nBo,2\nCy,3\n", 2, "oops"),
+        ("name x\nAl oops\nBo 2\nCy 3\n", 2, "oops"),
+        ("x\noops\n2\n3\n", 2, "oops"),
+        ("inf\n2\n3\n", 1, "inf"),
         ("1,oops\n3,4\n5,6\n", 1, "oops"),
         ("x,y\n1,2\n3,inf\n5,6\n", 3, "inf"),
         ("x,y\n1,2\n3,4\nx,y\n5,6\n", 4, "x"),

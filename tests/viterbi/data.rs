@@ -97,6 +97,17 @@ fn a_number_that_is_no_count_is_refused_with_its_line() {
 }
 
 #[test]
+fn the_years_are_never_taken_for_counts_that_are_absent() {
+    let desk = with_model("emission.rates = [1, 5]");
+    desk.piped("year,count\n1900,\n1901,\n1902,\n", "viterbi --model m.toml")
+        .fails(1, &["no column holds numbers"]);
+    assert_eq!(
+        sequences(&desk, "year,count\n1900,1\n1901,2\n1902,3\n1903,4\n", ""),
+        sequences(&desk, "1 2 3 4", "")
+    );
+}
+
+#[test]
 fn csv_gives_each_state_beside_the_inputs_own_columns() {
     let data = "who,eaten,state\nb,3,=1+1\na,1,x\nb,1,y\n";
     let table = desk().piped(data, "viterbi --model m.toml --group who --format csv").ok();

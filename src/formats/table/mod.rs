@@ -15,11 +15,13 @@
 
 mod cells;
 mod dates;
+mod header;
 mod layout;
 mod numbers;
 mod roles;
 mod rows;
 mod steps;
+mod times;
 mod values;
 
 pub use roles::Role;

@@ -11,6 +11,9 @@ const CHUNK_CELLS: usize = 1 << 15;
 impl Table {
     /// The numbers of distinct `columns`, with NaN for a missing value.
     pub fn numbers(&self, columns: &[usize]) -> Result<Vec<Vec<f64>>> {
+        if columns.is_empty() {
+            return Ok(Vec::new());
+        }
         let (rows, chunk) = (self.rows(), (CHUNK_CELLS / self.columns.len()).max(64));
         limits::room_for(rows, columns.len(), "its numbers")
             .map_err(|error| error.in_file(&self.text.name))?;

@@ -34,6 +34,14 @@ const TIME_NAMES: &[&str] = &[
 ];
 
 impl Table {
+    /// Whether a column's heading, or its lack of one, says that it numbers or dates the rows.
+    pub fn is_headed_as_label(&self, column: usize) -> bool {
+        let name = self.columns[column].name.to_lowercase();
+        let is_listed =
+            [INDEX_NAMES, DATE_NAMES, TIME_NAMES].iter().any(|names| names.contains(&name.as_str()));
+        is_listed || self.has_header && !self.columns[column].named
+    }
+
     /// Judges a column of numbers by its heading and its `values`.
     pub fn role(&self, column: usize, values: &[f64]) -> Role {
         let named = self.columns[column].named;

@@ -22,7 +22,9 @@ pub fn load(settings: &Settings, job: &Job) -> Result<Option<Arc<ModelFile>>> {
     }
     let mut file = ModelFile::clone(&file);
     for command in settings.list(&SET) {
-        let in_edit = |error: Error| error.in_file(&format!("--set {}", quoted(command)));
+        let in_edit = |error: Error| {
+            if job.explore { error } else { error.in_file(&format!("--set {}", quoted(command))) }
+        };
         file.apply(command, &Locks::default()).map_err(in_edit)?;
     }
     file.model.check()?;

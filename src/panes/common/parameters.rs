@@ -4,21 +4,33 @@ use crate::formats::model::is_model;
 use crate::view::{Kind, Parameter, Placement, Verb};
 
 /// What was said about one file does not hold for the next.
-const ABOUT_DATA: [&str; 9] =
-    ["data", "observations", "columns", "group", "time", "header", "decimal", "tokens", "path"];
+const ABOUT_DATA: &[&str] = &[
+    "data",
+    "observations",
+    "columns",
+    "group",
+    "time",
+    "header",
+    "decimal",
+    "tokens",
+    "path",
+    "truth",
+    "replay",
+    "axes",
+];
 
 pub const DATA: Parameter = Parameter::file("data")
     .help("A table, lines of symbols, or FASTA. - is standard input")
     .positional()
     .shared()
-    .clears(&ABOUT_DATA);
+    .clears(ABOUT_DATA);
 
 pub const OBSERVATIONS: Parameter = Parameter::text("observations")
     .label("seen")
     .help("The data itself, such as \"3 1 3\". A semicolon starts a new sequence, or a new row of numbers")
     .input()
     .shared()
-    .clears(&["data", "columns", "group", "time", "header", "decimal", "path"])
+    .clears(&["data", "columns", "group", "time", "header", "decimal", "path", "truth", "replay", "axes"])
     .verb(Verb::Input);
 
 pub const COLUMNS: Parameter = Parameter::new("columns", Kind::Text, "auto")
@@ -65,8 +77,11 @@ pub const DECIMAL: Parameter = Parameter::choice("decimal", &["auto", "point", "
 pub const READING: [&Parameter; 10] =
     [&DATA, &OBSERVATIONS, &COLUMNS, &GROUP, &TIME, &GAPS, &MISSING, &TOKENS, &HEADER, &DECIMAL];
 
-pub const MODEL: Parameter =
-    Parameter::file("model").help("A model in JSON or TOML").input().shared().clears(&["set", "path"]);
+pub const MODEL: Parameter = Parameter::file("model")
+    .help("A model in JSON or TOML")
+    .input()
+    .shared()
+    .clears(&["set", "path", "lock", "replay"]);
 
 pub const SET: Parameter = Parameter::new("set", Kind::List, "")
     .help("Edits the model, as in \"transition hot cold = 1/3\", \"start = .8 .2\" or \"add state warm\"")

@@ -5,7 +5,7 @@ use crate::explain::Tone;
 use crate::report::{Chart, Mark};
 use crate::view::At;
 
-const STEPS_DRAWN: usize = 36;
+const STEPS_DRAWN: usize = 24;
 /// With more states than this, only the best paths are drawn.
 const STATES_DRAWN: usize = 8;
 

@@ -5,6 +5,7 @@ mod lattice;
 mod path;
 mod report;
 mod solution;
+mod ties;
 
 use super::common::decoding::{self, Inputs};
 use super::common::parameters::{self as shared, recognise};

@@ -198,7 +198,7 @@ impl Decoded {
                 let better = inputs.state(self.pointers(state, t)[0]);
                 let (own, best) = (show(arrived), show(self.log_delta(state, t)));
                 format!(
-                    "It loses {}: it comes into {} from {} with {own}, and from {better} gives {best}.",
+                    "It loses {}: it comes into {} from {} with {own}, where coming from {better} gives {best}.",
                     place(t),
                     name(t),
                     name(t - 1)

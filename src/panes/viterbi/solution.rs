@@ -3,7 +3,7 @@
 use super::PATH;
 use super::path::Guess;
 use crate::error::{Error, Result, counted};
-use crate::explain::{LogProb, Place, Value, significant};
+use crate::explain::{LogProb, Place, Value};
 use crate::models::hmm::{Paths, Viterbi};
 use crate::panes::common::decoding::{Inputs, STATE_AXIS};
 use crate::report::{Figure, Report};
@@ -26,6 +26,7 @@ pub struct Decoded {
     /// Whether each cell is on one of the best paths, and how many of those each sequence has.
     pub on_best: Vec<bool>,
     pub best_counts: Vec<f64>,
+    pub tied_sequences: usize,
     pub guess: Option<Result<Guess>>,
 }
 
@@ -45,42 +46,21 @@ impl Decoded {
         let viterbi = viterbi.map_err(|error| inputs.data.locate(error))?;
         let guess = settings.is_set(&PATH).then(|| Guess::new(&inputs, settings.text(&PATH)));
         let reach = inputs.reach(viterbi.impossible.as_ref());
-        let mut decoded =
-            Self { inputs, viterbi, reach, on_best: Vec::new(), best_counts: Vec::new(), guess };
+        let mut decoded = Self {
+            inputs,
+            viterbi,
+            reach,
+            on_best: Vec::new(),
+            best_counts: Vec::new(),
+            tied_sequences: 0,
+            guess,
+        };
         if !decoded.viterbi.log_delta.is_empty() {
             decoded.find_ties(job)?;
         }
         decoded.viterbi.impossible =
             decoded.viterbi.impossible.take().map(|error| decoded.inputs.data.locate(error));
         Ok(decoded)
-    }
-
-    /// Follows every tied pointer back, counting the best paths through each cell.
-    fn find_ties(&mut self, job: &Job) -> Result<()> {
-        let (hmm, k) = (self.inputs.hmm(), self.inputs.size());
-        let (mut on_best, mut best_counts) = (vec![false; self.reach * k], Vec::new());
-        let (mut counts, mut earlier) = (vec![0.0; k], vec![0.0; k]);
-        for range in self.inputs.data.observations.sequences().take(self.decoded_sequences()) {
-            counts.fill(0.0);
-            self.viterbi.last_states(hmm, range.end - 1).into_iter().for_each(|state| counts[state] = 1.0);
-            for t in range.clone().rev() {
-                job.cancel.check()?;
-                earlier.fill(0.0);
-                for state in (0..k).filter(|&state| counts[state] > 0.0) {
-                    on_best[t * k + state] = true;
-                    if t > range.start {
-                        self.viterbi
-                            .predecessors(hmm, t, state)
-                            .into_iter()
-                            .for_each(|from| earlier[from] += counts[state]);
-                    }
-                }
-                std::mem::swap(&mut counts, &mut earlier);
-            }
-            best_counts.push(earlier.iter().sum());
-        }
-        (self.on_best, self.best_counts) = (on_best, best_counts);
-        Ok(())
     }
 
     pub fn paths(&self) -> &Paths {
@@ -121,15 +101,6 @@ impl Decoded {
             None => (Place::new(DELTA, index % k, index / k), false),
         }
     }
-
-    /// "2 best paths tie", where they do.
-    pub fn tie(&self, sequence: usize) -> Option<String> {
-        let count = *self.best_counts.get(sequence).filter(|count| **count > 1.0)?;
-        Some(format!(
-            "{} best paths tie",
-            if count < 1e9 { significant(count, 9) } else { "very many".into() }
-        ))
-    }
 }
 
 impl Solution for Decoded {
@@ -169,6 +140,9 @@ impl Solution for Decoded {
         let Some((cell, traces)) = (at.step > 0).then(|| self.cell_of(at.step.min(last))) else {
             return Step::default();
         };
+        // The finished screen shows the maximum that ends the path, which says more than its first cell.
+        let end = Place::new(DELTA, self.best(self.reach - 1), self.reach - 1);
+        let cell = if traces && at.step >= last { end } else { cell };
         Step {
             caption: (traces && at.step < last).then(|| format!("trace back, {} of {last}", at.step)),
             cell: Some(cell),
@@ -216,19 +190,7 @@ impl Solution for Decoded {
     }
 
     fn notes(&self) -> Vec<String> {
-        let mut notes = self.inputs.notes();
-        let tied = self.best_counts.iter().take(100_000).filter(|count| **count > 1.0).count();
-        match self.tie(0) {
-            Some(tie) if !self.inputs.has_many_sequences() => {
-                notes.push(format!("{tie}. The one given takes the first state at each tie."))
-            }
-            _ if tied > 0 => notes.push(format!(
-                "Best paths tie in {}. The one given takes the first state at each tie.",
-                counted(tied, "sequence")
-            )),
-            _ => {}
-        }
-        notes
+        self.inputs.notes().into_iter().chain(self.note_on_ties()).collect()
     }
 
     fn problem(&self) -> Option<Error> {

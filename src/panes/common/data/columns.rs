@@ -9,6 +9,9 @@ use std::collections::BTreeMap;
 /// A column of symbols is matched to a model by this many of its cells.
 const JUDGED_ROWS: usize = 200;
 
+/// Where some column has a fault, the time is looked for among this many.
+const TRIED_COLUMNS: usize = 4;
+
 #[derive(Default)]
 pub struct Choice {
     pub used: Vec<usize>,
@@ -40,6 +43,15 @@ fn find_all(table: &Table, list: &str) -> Result<Vec<usize>> {
     Ok(columns)
 }
 
+/// The numbers of those columns that have no fault, which is no concern in a column that is not used.
+fn readable(table: &Table, columns: &[usize]) -> BTreeMap<usize, Vec<f64>> {
+    let read = |columns: &[usize]| {
+        table.numbers(columns).ok().map(|numbers| columns.iter().copied().zip(numbers).collect::<Vec<_>>())
+    };
+    let singly = || columns.chunks(1).take(TRIED_COLUMNS).filter_map(read).flatten().collect();
+    read(columns).unwrap_or_else(singly).into_iter().collect()
+}
+
 pub fn names(table: &Table, columns: impl IntoIterator<Item = usize>) -> String {
     listed(columns.into_iter().map(|column| &table.columns[column].name))
 }
@@ -68,42 +80,34 @@ impl Request<'_> {
         let holding =
             |content| others.iter().copied().filter(move |&column| table.columns[column].content == content);
         let numeric: Vec<usize> = holding(Content::Numbers).collect();
-        let mut roles = BTreeMap::new();
-        if choice.named {
-            // A fault in a column that is not used is no concern, and only the first few can be the time.
-            for &column in
-                numeric.iter().take(if self.want.ordered && !self.settings.is_set(&TIME) { 3 } else { 0 })
-            {
-                roles.extend(
-                    table.numbers(&[column]).ok().map(|numbers| (column, table.role(column, &numbers[0]))),
-                );
+        let wants_time = self.want.ordered && !self.settings.is_set(&TIME);
+        choice.numbers = match choice.named {
+            true if wants_time => readable(table, &numeric),
+            false if form != Form::Symbols || table.columns.len() > 1 => {
+                numeric.iter().copied().zip(table.numbers(&numeric)?).collect()
             }
-        } else if form != Form::Symbols || table.columns.len() > 1 {
-            choice.numbers = numeric.iter().copied().zip(table.numbers(&numeric)?).collect();
-            roles.extend(
-                choice.numbers.iter().map(|(&column, numbers)| (column, table.role(column, numbers))),
-            );
-        }
+            _ => BTreeMap::new(),
+        };
+        let roles: BTreeMap<usize, Role> =
+            choice.numbers.iter().map(|(&column, numbers)| (column, table.role(column, numbers))).collect();
         if !choice.named {
-            let measured = numeric
+            let is_measured =
+                |column: &usize| roles.get(column).is_none_or(|role| *role == Role::Measurement);
+            choice.used = numeric.iter().copied().filter(is_measured).collect();
+            if form == Form::Symbols {
+                choice.used = self.symbol_columns(table, choice.used, holding(Content::Words).collect());
+            }
+            // What only looks like an index may be all that there is, or one of as many as the model takes.
+            let unlabelled: Vec<usize> = numeric
                 .iter()
                 .copied()
-                .filter(|column| roles.get(column).is_none_or(|role| *role == Role::Measurement));
-            choice.used = match form {
-                Form::Symbols => {
-                    self.symbol_columns(table, measured.collect(), holding(Content::Words).collect())
-                }
-                _ => measured.collect(),
-            };
-            if choice.used.is_empty() {
-                (choice.used, choice.only_labels) = (numeric.last().copied().into_iter().collect(), true);
-            }
-            // A model that does not name its columns says how many it wants.
-            if self.want.dimension == Some(numeric.len())
-                && choice.used.len() < numeric.len()
-                && form == Form::Points
-            {
-                choice.used.clone_from(&numeric);
+                .filter(|column| is_measured(column) || !table.is_headed_as_label(*column))
+                .collect();
+            choice.only_labels = choice.used.is_empty();
+            if self.want.dimension == Some(unlabelled.len()) && choice.used.len() < unlabelled.len() {
+                choice.used = unlabelled;
+            } else if choice.only_labels {
+                choice.used.extend(unlabelled.last());
             }
         }
         if !self.settings.is_set(&TIME) {
@@ -115,7 +119,11 @@ impl Request<'_> {
             let remedy =
                 format!("The columns are {}. Choose with --columns.", names(table, 0..table.columns.len()));
             return Err(Error::input(
-                if form == Form::Symbols { "no column holds symbols" } else { "no column holds numbers" },
+                if form == Form::Symbols {
+                    "no column holds symbols"
+                } else {
+                    "no column holds numbers that do more than number or date the rows"
+                },
                 remedy,
             ));
         }

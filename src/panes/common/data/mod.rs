@@ -1,6 +1,7 @@
 //! Observations from a file or typed text, read as a model or a kind of emission needs them.
 
 mod columns;
+mod judge;
 mod lines;
 mod sheet;
 mod tabular;
@@ -145,14 +146,14 @@ struct Request<'a> {
 
 impl Request<'_> {
     fn read(&self, text: Arc<Text>) -> Result<Data> {
-        let head = lines::head(&text.content);
+        let head = judge::head(&text.content);
         if is_model(head) && !self.want.symbols.iter().any(|symbol| head.trim_start().starts_with(symbol)) {
             return Err(Error::input(
                 "this looks like a model or other JSON, not data",
                 "Give a model with --model, and data as a table or lines of symbols.",
             ));
         }
-        let (form, is_table) = self.judge(&text);
+        let (form, is_table) = self.judge(&text.content);
         let mut data = if is_table { self.read_table(text, form)? } else { self.read_lines(&text, form)? };
         if self.want.form == Form::Any {
             data.notes.push(match form {

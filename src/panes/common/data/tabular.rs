@@ -90,6 +90,10 @@ impl Request<'_> {
             leave_out_redundant(&mut points, &mut choice.used, notes)?;
         }
         wanted.map_or(Ok(()), |wanted| self.check_count(table, &choice.used, wanted))?;
+        if self.want.columns.is_empty() && self.want.dimension > Some(1) && table.has_header && !choice.named
+        {
+            notes.push("The model does not name its columns, so it takes them in the file's order.".into());
+        }
         let missing: usize =
             points.columns.iter().map(|column| column.iter().filter(|value| value.is_nan()).count()).sum();
         if missing > 0 {
@@ -120,7 +124,7 @@ impl Request<'_> {
 }
 
 fn leave_out_redundant(points: &mut Points, used: &mut Vec<usize>, notes: &mut Vec<String>) -> Result<()> {
-    let mut redundant = Vec::<(usize, String)>::new();
+    let mut redundant = points.redundant();
     if redundant.len() == used.len() {
         let cause = format!("no column varies: {}", crate::error::listed(&points.names));
         return Err(Error::input(cause, "Give data with at least two different values."));
