@@ -49,7 +49,7 @@ impl Terminal {
         command.env("XDG_STATE_HOME", desk.path().join("state"));
         command.env("LC_ALL", "C.UTF-8");
         command.env("TERM", "xterm-256color");
-        command.env_remove("NO_COLOR");
+        ["NO_COLOR", "SSH_CONNECTION", "TMUX", "STY"].into_iter().for_each(|name| command.env_remove(name));
         let child = pair.slave.spawn_command(command).unwrap();
         let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), channel());
         std::thread::spawn(move || {

@@ -2,8 +2,10 @@
 //!
 //! A write returns once `sshd` has the bytes, long before the user sees them. So during animation each
 //! frame ends with a question that every terminal answers, and the answer says that the frame has
-//! arrived. Nothing waits for a terminal that has never answered.
+//! arrived. Over SSH, a terminal that never answers, or a tmux that answers in its place, says nothing about
+//! the link. Animation then keeps to the pace of a slow one, while a fresh key is still drawn at once.
 
+use crate::app::Input;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
@@ -15,21 +17,57 @@ const RAPID: Duration = Duration::from_millis(450);
 const MOST_IN_FLIGHT: usize = 1_600;
 /// After this an answer counts as lost.
 const PATIENCE: Duration = Duration::from_secs(4);
+/// A little under 64 kbit/s.
+const SLOW_BYTES_A_SECOND: f64 = 6_000.0;
+const SLOW_BACKLOG: Duration = Duration::from_millis(250);
+/// The same input again within this time is a held key.
+const REPEAT: Duration = Duration::from_millis(70);
 
-#[derive(Default)]
 pub struct Link {
+    is_remote: bool,
+    is_multiplexed: bool,
     answers: bool,
     /// When each unanswered frame was sent, and its size.
     in_flight: VecDeque<(Instant, usize)>,
     last_sent: Option<Instant>,
+    /// When a slow link would have carried all that was sent.
+    slow_clear: Instant,
+    last_input: Option<(Instant, Input)>,
 }
 
 impl Link {
+    pub fn new() -> Self {
+        let is_set = |name| std::env::var_os(name).is_some();
+        Self {
+            is_remote: is_set("SSH_CONNECTION"),
+            is_multiplexed: is_set("TMUX") || is_set("STY"),
+            answers: false,
+            in_flight: VecDeque::new(),
+            last_sent: None,
+            slow_clear: Instant::now(),
+            last_input: None,
+        }
+    }
+
+    pub fn heard(&mut self, input: &Input) {
+        let now = Instant::now();
+        if !self
+            .last_input
+            .replace((now, input.clone()))
+            .is_some_and(|(then, last)| last == *input && now - then < REPEAT)
+        {
+            self.slow_clear = self.slow_clear.min(now + SLOW_BACKLOG);
+        }
+    }
+
     /// If the next frame must wait, the latest time that it waits until.
     pub fn held_until(&self) -> Option<Instant> {
         let is_full =
             self.answers && self.in_flight.iter().map(|(_, bytes)| bytes).sum::<usize>() > MOST_IN_FLIGHT;
-        Some(self.in_flight.back()?.0 + PATIENCE).filter(|until| is_full && Instant::now() < *until)
+        let unanswered = self.in_flight.back().filter(|_| is_full).map(|(sent, _)| *sent + PATIENCE);
+        let is_blind = self.is_remote && (self.is_multiplexed || !self.answers);
+        let paced = self.slow_clear.checked_sub(SLOW_BACKLOG).filter(|_| is_blind);
+        unanswered.max(paced).filter(|until| Instant::now() < *until)
     }
 
     /// If an answer is on its way, how long to wait so that it does not land in the shell.
@@ -39,6 +77,8 @@ impl Link {
 
     pub fn depart(&mut self, frame: &mut Vec<u8>) {
         let now = Instant::now();
+        self.slow_clear =
+            self.slow_clear.max(now) + Duration::from_secs_f64(frame.len() as f64 / SLOW_BYTES_A_SECOND);
         if self.answers {
             self.in_flight.retain(|(sent, _)| now < *sent + PATIENCE);
         }

@@ -66,7 +66,7 @@ pub fn run(mut app: App, strict: bool) -> Result<()> {
         )
     })?;
     terminal::restore_on_panic();
-    let mut session = Session { app, strict, screen: screen::Screen::default(), link: link::Link::default() };
+    let mut session = Session { app, strict, screen: screen::Screen::default(), link: link::Link::new() };
     let ended = catch_unwind(AssertUnwindSafe(|| session.run(&unsaved)));
     terminal::restore();
     let saved = unsaved.save();
@@ -160,6 +160,7 @@ impl Session {
         match self.app.receive(message) {
             Some(Message::Input(input)) => {
                 self.strict = false;
+                self.link.heard(&input);
                 self.app.handle(input);
             }
             Some(Message::Delivered) => self.link.delivered(),
@@ -179,7 +180,7 @@ impl Session {
                 Effect::Suspend => {
                     self.drain();
                     terminal::suspend()?;
-                    (self.screen, self.link) = Default::default();
+                    (self.screen, self.link) = (screen::Screen::default(), link::Link::new());
                 }
             }
         }
