@@ -2,6 +2,7 @@
 
 mod baum_welch;
 mod common;
+mod fitting;
 mod forward_backward;
 mod gmm;
 mod lsa;

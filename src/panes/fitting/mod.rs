@@ -1,0 +1,111 @@
+//! What the Baum-Welch and GMM tabs are both made of: one EM fit, to watch, question and steer.
+//!
+//! Step 2i shows the parameters after i updates, and step 2i + 1 their E step.
+
+mod actions;
+mod assigned;
+mod moment;
+pub mod parameters;
+mod report;
+mod sample;
+mod solution;
+mod solve;
+mod views;
+
+use super::common;
+use crate::error::Result;
+use crate::report::Format;
+use crate::view::{Example, Job, Pane, Parameter, Settings, Solution};
+use std::io::Write;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hidden {
+    /// A state at each step of a Markov chain.
+    States,
+    /// A component for each point, drawn afresh.
+    Components,
+}
+
+impl Hidden {
+    fn noun(self) -> &'static str {
+        if self == Self::States { "state" } else { "component" }
+    }
+
+    /// The parameter that says how many there are.
+    fn size(self) -> &'static Parameter {
+        if self == Self::States { &parameters::STATES } else { &parameters::COMPONENTS }
+    }
+}
+
+/// All that tells the two tabs apart.
+pub struct FitPane {
+    pub hidden: Hidden,
+    pub command: &'static str,
+    pub title: &'static str,
+    pub about: &'static str,
+    pub usage: &'static [&'static str],
+    pub guide: &'static [&'static str],
+    pub parameters: &'static [&'static Parameter],
+    pub examples: &'static [Example],
+    pub exercise: fn(u64) -> Vec<(&'static Parameter, String)>,
+}
+
+impl Pane for FitPane {
+    fn command(&self) -> &'static str {
+        self.command
+    }
+
+    fn title(&self) -> &'static str {
+        self.title
+    }
+
+    fn about(&self) -> &'static str {
+        self.about
+    }
+
+    fn usage(&self) -> &'static [&'static str] {
+        self.usage
+    }
+
+    fn guide(&self) -> &'static [&'static str] {
+        self.guide
+    }
+
+    fn parameters(&self) -> &'static [&'static Parameter] {
+        self.parameters
+    }
+
+    fn examples(&self) -> &'static [Example] {
+        self.examples
+    }
+
+    fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {
+        (self.exercise)(seed)
+    }
+
+    fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
+        if self.streams(settings) && settings.is_set(&common::parameters::MODEL) {
+            // A model is enough to sample from, so a trial run must not report that data is lacking.
+            job.cancel.check()?;
+        }
+        Ok(Arc::new(solve::solve(self.hidden, settings, job)?))
+    }
+
+    fn recognise(&self, head: &str) -> Option<&'static Parameter> {
+        Some(common::parameters::recognise(head))
+    }
+
+    fn streams(&self, settings: &Settings) -> bool {
+        settings.is_set(&parameters::SAMPLE)
+    }
+
+    fn stream(
+        &self,
+        settings: &Settings,
+        format: Option<Format>,
+        out: &mut dyn Write,
+    ) -> Result<Vec<String>> {
+        sample::print(self.hidden, settings, format, out)
+    }
+}
