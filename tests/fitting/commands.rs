@@ -177,3 +177,11 @@ fn a_symbol_that_the_model_lacks_is_named_with_its_line() {
     desk.run("baum-welch --example diary --save m.json").ok();
     desk.run("baum-welch seen.txt --model m.json").fails(1, &["seen.txt, line 2", "\"7\""]);
 }
+
+#[test]
+fn the_first_examples_find_the_best_fit_from_their_random_starts() {
+    for command in ["gmm", "baum-welch"] {
+        let score = |flags: &str| numbers(&desk().json(&format!("{command} {flags}"))["log_likelihood"])[0];
+        assert_near(score(""), score("--init auto --restarts 30"), 1e-3);
+    }
+}

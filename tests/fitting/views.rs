@@ -63,12 +63,12 @@ fn the_bound_touches_after_the_e_step_and_its_parts_add_up() {
         let tab = Tab::open(command, example, &[]).at(3);
         let history = tab.history();
         let [old, new] = [0, 1].map(|column| [0, 1, 2, 3, 4].map(|row| tab.number("bound", row, column)));
-        for ([q, entropy, _, kl, log_likelihood], wanted) in [(old, history[1]), (new, history[2])] {
+        for ([log_likelihood, q, entropy, kl, _], wanted) in [(old, history[1]), (new, history[2])] {
             assert_near(q + entropy + kl, wanted, 1e-7);
             assert_near(log_likelihood, wanted, 1e-7);
         }
         assert_near(old[3], 0.0, 1e-7);
-        assert!(new[2] > old[2] && new[3] > 0.0);
+        assert!(new[4] > old[4] && new[3] > 0.0);
         let chart = tab.chart("bound chart");
         assert!(
             chart.series[0]
@@ -154,6 +154,6 @@ fn the_entropy_and_the_gap_are_those_of_the_responsibilities() {
             .collect::<Vec<_>>()
     };
     let (old, new, tab) = (shares(3), shares(5), Tab::open("gmm", "clouds", &[]).at(4));
-    assert_near(tab.number("bound", 1, 1), old.iter().map(|q| -q * q.ln()).sum(), 1e-7);
+    assert_near(tab.number("bound", 2, 1), old.iter().map(|q| -q * q.ln()).sum(), 1e-7);
     assert_near(tab.number("bound", 3, 1), old.iter().zip(new).map(|(q, p)| q * (q / p).ln()).sum(), 1e-7);
 }

@@ -8,6 +8,7 @@ use super::fitting::parameters::{
     RESTARTS, SAMPLE, SEGMENTS, SET, STATES, TOLERANCE, TRUTH, ZEROS, ZOOM,
 };
 use super::fitting::{FitPane, Hidden};
+use crate::view::parameter::SEED;
 use crate::view::{Example, Pane, Parameter};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -80,6 +81,7 @@ pub const TAB: Option<&dyn Pane> = Some(&FitPane {
                 (&EMISSION, "poisson"),
                 (&STATES, "3"),
                 (&INIT, "random"),
+                (&SEED, "1"),
             ],
         },
         Example {

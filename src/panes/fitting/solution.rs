@@ -151,7 +151,10 @@ impl Solution for Fitting {
         let hidden = unused.contains(&parameter.name)
             || is(&DATA)
             || is(&COLUMNS)
-            || (is(&INIT) || is(&RESTARTS)) && task.given.is_some()
+            || task.given.is_some()
+                && [&INIT, &RESTARTS, &EMISSION, &MIXTURES, &COVARIANCE, task.hidden.size()]
+                    .into_iter()
+                    .any(is)
             || (is(&COVARIANCE) || is(&FLOOR)) && structure.is_none()
             || is(&MIXTURES) && !matches!(task.family, Family::Mixture(_))
             || is(&AXES) && self.setup.dimension() < 2

@@ -5,7 +5,7 @@ mod reel;
 mod script;
 mod task;
 
-pub use origin::{Findings, Kept, Size};
+pub use origin::{Findings, Kept, Rival, Size};
 pub use reel::{Frame, Pass, Reel};
 pub use script::{Script, timed};
 pub use task::{Task, emission_name, load_model, structure_of};

@@ -5,11 +5,11 @@
 //! ```
 
 use super::gallery::cost;
-use super::padded;
+use super::{TALL, padded};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Term, Tone, Value, significant};
-use crate::models::em::{Bound, Em, Observations, Options, Parameters};
+use crate::models::em::{Bound, Em, Model, Observations, Options, Parameters};
 use crate::panes::fitting::moment::Moment;
 use crate::panes::fitting::solve::Pass;
 use crate::report::{Chart, Figure, Mark};
@@ -17,7 +17,7 @@ use crate::view::At;
 use std::sync::Arc;
 
 const TITLE: &str = "log L = Q + H + KL";
-const ROWS: [&str; 5] = ["Q", "entropy H", "bound Q+H", "gap KL", "log L"];
+const ROWS: [&str; 5] = ["log L", "Q", "entropy H", "gap KL", "bound Q+H"];
 /// Positions on the line, where the old parameters are at 0 and the new at 1.
 const SPAN: [f64; 2] = [-0.5, 2.0];
 
@@ -35,11 +35,33 @@ impl Line {
         let ends = [em.bound(old, &pass.counts, old)?, em.bound(old, &pass.counts, &new)?];
         let point = |index: usize| {
             let position = SPAN[0] + (SPAN[1] - SPAN[0]) * index as f64 / parts as f64;
-            let model = old.toward(&new, position);
+            let model = along(old, &new, position);
             Some((position, model.check().and_then(|()| em.bound(old, &pass.counts, &model)).ok()?))
         };
         Ok(Self { points: (0..=parts).filter_map(point).collect(), ends })
     }
+}
+
+/// Past either end a probability could fall below 0, so there it is stopped short and its row rescaled.
+fn along(old: &Model, new: &Model, position: f64) -> Model {
+    let mut model = old.toward(new, position);
+    for &part in old.parts().iter().filter(|part| part.is_distribution()) {
+        for row in 0..old.shape(part).0 {
+            let least = |column| 0.1 * old.get(part.at(row, column)).min(new.get(part.at(row, column)));
+            let shares: Vec<f64> = model
+                .row(part, row)
+                .into_iter()
+                .enumerate()
+                .map(|(column, share)| share.max(least(column)))
+                .collect();
+            let total: f64 = shares.iter().sum();
+            shares
+                .iter()
+                .enumerate()
+                .for_each(|(column, share)| model.set(part.at(row, column), share / total));
+        }
+    }
+    model
 }
 
 impl<'a> Moment<'a> {
@@ -73,7 +95,7 @@ impl<'a> Moment<'a> {
             "The E step makes the bound touch"
         };
         let mut chart = Chart::new(title, "", "gain");
-        chart.x_range = Some(SPAN);
+        (chart.x_range, chart.size) = (Some(SPAN), TALL);
         chart.x_labels = vec![(0.0, "old θ".into()), (1.0, "new θ".into())];
         let line = self.line(at);
         let Some(Ok(Line { points, ends: [old, new] })) = line.as_deref() else { return chart };
@@ -105,24 +127,24 @@ impl<'a> Moment<'a> {
         };
         let number = move |row: usize, column: usize| {
             let Bound { q, entropy, kl, log_likelihood } = ends[column];
-            [q, entropy, q + entropy, kl, log_likelihood][row]
+            [log_likelihood, q, entropy, kl, q + entropy][row]
         };
         let explain = move |row: usize, column: usize| {
             let term = |row: usize| {
                 Term::new(ROWS[row], [Factor::number(number(row, column)).at(super::BOUND, row, column)])
             };
             match row {
-                0 => Explanation::given(
+                1 => Explanation::given(
                     "Q = Σ q·log P(data, states | θ), with q the posterior at the old θ. The M step maximises it.",
                 ),
-                1 => Explanation::given(
+                2 => Explanation::given(
                     "H = −Σ q·log q. It depends on q alone, so the M step leaves it as it is.",
                 ),
-                2 => Explanation::sum("Q + H is at most log L, by Jensen's inequality", [term(0), term(1)]),
+                4 => Explanation::sum("Q + H is at most log L, by Jensen's inequality", [term(1), term(2)]),
                 3 => Explanation::given(
                     "KL(q ‖ posterior at θ): 0 at the old θ, and never negative. The next E step closes it.",
                 ),
-                _ => Explanation::sum(TITLE, [term(0), term(1), term(3)]),
+                _ => Explanation::sum(TITLE, [term(1), term(2), term(3)]),
             }
         };
         let cell = move |row, column| {

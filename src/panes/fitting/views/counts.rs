@@ -3,8 +3,10 @@
 use super::working::Working;
 use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Term, Value, significant};
 use crate::models::em::{Entry, Model, Parameters, Part, Ratio};
+use crate::models::mixture::Structure;
 use crate::panes::common::model::describe;
 use crate::panes::fitting::moment::Moment;
+use crate::panes::fitting::solve::structure_of;
 use std::cell::OnceCell;
 
 pub const COUNTS: &str = "counts";
@@ -25,6 +27,7 @@ fn meanings(model: &Model, Entry { part, row, column }: Entry) -> [String; 2] {
         _ => from.clone(),
     };
     let within = format!("{} in {owner}", if let Model::Hmm(_) = model { "steps" } else { "points" });
+    let is_pooled = matches!(structure_of(model), Some(Structure::Tied | Structure::Spherical));
     match part {
         Part::Start => [format!("starts in {to}"), "sequences".into()],
         Part::Transition if column == model.size() => {
@@ -36,7 +39,10 @@ fn meanings(model: &Model, Entry { part, row, column }: Entry) -> [String; 2] {
         Part::Weights if from.is_empty() => [format!("points in {to}"), "points".into()],
         Part::Weights => [format!("steps in {from}.{to}"), within],
         Part::Means => [format!("sum of {to} in {from}"), within],
-        Part::Covariances => ["sum of products of deviations".into(), "their number".into()],
+        Part::Covariances => [
+            "sum of products of deviations".into(),
+            if is_pooled { "terms in that sum".into() } else { within },
+        ],
     }
 }
 
@@ -88,8 +94,7 @@ impl<'a> Moment<'a> {
         let explain = move |row: usize, column: usize| {
             let (Some(pass), 0 | 1) = (expected, column) else { return self.explain_entry(entry(row)) };
             let (entry, ratio) = (entry(row), pass.counts.ratio(&pass.model, entry(row)));
-            let meaning =
-                format!("The expected {}", meanings(model, entry)[column].trim_start_matches("their "));
+            let meaning = format!("The expected {}", meanings(model, entry)[column]);
             let working = working.get_or_init(|| Working::new(&pass.model, self.data()));
             let summed = working.as_ref().and_then(|working| working.count(&pass.counts, entry, column == 0));
             match summed {
@@ -131,7 +136,8 @@ impl<'a> Moment<'a> {
         };
         let [above, below] = meanings(model, entry);
         let formula = format!("{} = expected {above} ÷ {below}", symbol(model, entry));
-        let plain = Explanation::product(&formula, [count(numerator, 0)]).over(count(denominator, 1));
+        let plain = Explanation::sum(&formula, [Term::new("expected", [count(numerator, 0)])])
+            .over(count(denominator, 1));
         let pseudo = self.setup.task.options.pseudo_count;
         let held = |column: usize| frame.locks.holds(Entry { column, ..entry });
         let columns = model.shape(entry.part).1;

@@ -1,10 +1,11 @@
 //! Log-likelihoods side by side: over the iterations, among the starts, and among the sizes.
 
-use super::{extent, padded, whole_labels};
+use super::{TALL, extent, padded, whole_labels};
+use crate::error::counted;
 use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Term, Tone, Touch, Value};
-use crate::panes::fitting::moment::Moment;
+use crate::panes::fitting::moment::{Moment, score};
 use crate::panes::fitting::solution::Setup;
-use crate::panes::fitting::solve::{Findings, Size};
+use crate::panes::fitting::solve::{Findings, Rival, Size};
 use crate::report::{Chart, Mark, sampled};
 use crate::view::At;
 use std::ops::Range;
@@ -13,7 +14,7 @@ pub const RIVALS: &str = "rivals";
 pub const SIZES: &str = "sizes";
 const RIVAL: &str = "start";
 const SIZE: &str = "K";
-const MOST_RACED: usize = 60;
+const MOST_RACED: usize = 10;
 
 fn curve(history: &[f64], range: Range<usize>) -> impl Iterator<Item = (f64, f64)> {
     sampled(range).map(|iteration| (iteration as f64, history[iteration]))
@@ -33,14 +34,14 @@ impl Moment<'_> {
     pub fn curve(self) -> Chart {
         let (history, now) = (&self.fitting.reel.history, self.frame.iteration);
         let mut chart = over_iterations("Log-likelihood", history.len() - 1);
-        if let Some(score) = self.setup.truth_score {
+        if let Some(truth) = self.setup.truth_score {
             chart.add(
                 "",
                 Tone::Dim,
                 Mark::Dashed,
-                [(0.0, score), ((history.len() - 1).max(1) as f64, score)],
+                [(0.0, truth), ((history.len() - 1).max(1) as f64, truth)],
             );
-            chart.title += ", and the truth's dashed";
+            chart.title += &format!(" (truth: {truth:.2})");
         }
         chart.add("", Tone::Dim, Mark::Line, curve(history, now..history.len()));
         chart.add("", Tone::Series(0), Mark::Line, curve(history, 0..now + 1));
@@ -67,8 +68,9 @@ pub fn ranked(findings: &Findings) -> Vec<usize> {
 pub fn rivals_table(setup: &Setup) -> Grid<'_> {
     let (findings, order) = (&setup.findings, ranked(&setup.findings));
     let rows = Axis::owning(RIVAL, order.iter().map(|index| (index + 1).to_string()).collect());
+    let shown = order.clone();
     let cell = move |row: usize, column: usize| {
-        let (index, rival) = (order[row], &findings.rivals[order[row]]);
+        let (index, rival) = (shown[row], &findings.rivals[shown[row]]);
         let cell = match column {
             0 => rival.history.last().map_or(Cell::default(), |&last| Cell::number(last)),
             1 => Cell::count(rival.history.len().saturating_sub(1)),
@@ -77,8 +79,13 @@ pub fn rivals_table(setup: &Setup) -> Grid<'_> {
         };
         if index == setup.rival && column == 0 { cell.toned(Tone::Good).marked('●') } else { cell }
     };
-    let explain = move |_, _| {
-        let explanation = Explanation::given("Enter replays this start. ● marks the one on show.");
+    let explain = move |row: usize, _| {
+        let Rival { kind, history, collapsed } = &findings.rivals[order[row]];
+        let outcome = match history.last().filter(|_| !collapsed) {
+            Some(&last) => format!("reached {} in {}", score(last), counted(history.len() - 1, "update")),
+            None => "collapsed".into(),
+        };
+        let explanation = Explanation::given(format!("This start ({kind}) {outcome}. Enter replays it."));
         explanation.remark(match findings.subsample {
             Some(count) => format!(
                 "The starts raced on {count} of the observations, and those behind were dropped early."
@@ -97,7 +104,8 @@ pub fn race(setup: &Setup, at: &At) -> Chart {
     let longest = drawn().map(|index| rivals[index].history.len()).max().unwrap_or(1);
     // The race is decided in the first few updates, so the axis is logarithmic.
     let place = |updates: f64| (1.0 + updates).ln();
-    let mut chart = Chart::new(format!("Log-likelihood of {} starts", rivals.len()), "iteration", "");
+    let mut chart = Chart::new(format!("The race among {} starts", rivals.len()), "iteration", "");
+    chart.size = TALL;
     let marks = [0, 1, 3, 10, 30, 100, 300, 1000].into_iter().filter(|&updates| updates < longest);
     chart.x_labels = marks.map(|updates| (place(updates as f64), updates.to_string())).collect();
     let mut add = |name: &str, tone, index: usize| {
@@ -106,7 +114,7 @@ pub fn race(setup: &Setup, at: &At) -> Chart {
             name,
             tone,
             Mark::Line,
-            curve(history, 0..history.len()).map(|(updates, score)| (place(updates), score)),
+            curve(history, 0..history.len()).map(|(updates, reached)| (place(updates), reached)),
         );
     };
     drawn().for_each(|index| add("", Tone::Dim, index));
@@ -188,7 +196,7 @@ pub fn criteria(setup: &Setup, at: &At) -> Chart {
         chart.add(name, tone, Mark::Line, sound.map(|size| (size.size as f64, value(size))));
     };
     if let [only] = structures[..] {
-        add("−2 log L", Tone::Dim, only, |size| -2.0 * size.log_likelihood);
+        add("−2 log L", Tone::Series(2), only, |size| -2.0 * size.log_likelihood);
         add("AIC", Tone::Series(1), only, |size| size.aic);
         add("BIC", Tone::Series(0), only, |size| size.bic);
     } else {

@@ -43,6 +43,29 @@ pub fn matrix(model: &Model, part: Part) -> Grid<'_> {
     Grid::new(title, rows, columns, move |row, column| Cell::number(model.get(part.at(row, column))))
 }
 
+/// `petal_length` as `pet.le`, and `duration` as `durat…`.
+fn abbreviated(name: String) -> String {
+    let head = |word: &str, letters: usize| word.chars().take(letters).collect::<String>();
+    match name.split_once(['_', ' ', '.']) {
+        _ if name.chars().count() <= 6 => name,
+        Some((first, rest)) => format!("{}.{}", head(first, 3), head(rest, 2)),
+        None if name.ends_with(|last: char| last.is_ascii_digit()) => {
+            let tail: Vec<char> = name.chars().rev().take(2).collect();
+            format!("{}…{}{}", head(&name, 3), tail[1], tail[0])
+        }
+        None => head(&name, 5) + "…",
+    }
+}
+
+/// The names of a heat map's axes, under which the explorer keeps its cursor.
+fn axis_names(part: Part) -> [&'static str; 2] {
+    match part {
+        Part::Transition => ["from", "to"],
+        Part::Emission => ["state", "symbol"],
+        _ => ["", ""],
+    }
+}
+
 /// Where a value lies among its like, from 0 to 1.
 fn heat(model: &Model, entry @ Entry { part, row, column }: Entry) -> f64 {
     let (value, (rows, d)) = (model.get(entry), model.shape(part));
@@ -94,12 +117,27 @@ impl<'a> Moment<'a> {
     }
 
     pub fn sheet(self, part: Part) -> Grid<'a> {
-        let Grid { title, rows, columns, .. } = sheet(self.model(), None, part);
+        let model = self.model();
+        let Grid { mut title, mut rows, mut columns, .. } = sheet(model, None, part);
+        // The sidebar is narrow, so long names give way to the numbers.
+        let (width, short) = (columns.len, move |column| abbreviated(model.column_name(part, column)));
+        match part {
+            Part::Weights if width > 2 => title = "w".into(),
+            Part::Means if width > 2 => columns.label = Box::new(short),
+            Part::Covariances if width > 1 => {
+                rows.label = Box::new(move |row| {
+                    format!("{} {}", model.row_name(Part::Means, row / width), short(row % width))
+                });
+                (title, columns.label) = ("covar".into(), Box::new(short));
+            }
+            _ => {}
+        }
         self.editable(title, (rows, columns), part, move |entry| shown(self.model(), entry).into())
     }
 
     pub fn heat_map(self, part: Part) -> Grid<'a> {
-        let (model, Grid { rows, columns, .. }) = (self.model(), sheet(self.model(), None, part));
+        let (model, Grid { mut rows, mut columns, .. }) = (self.model(), sheet(self.model(), None, part));
+        [rows.name, columns.name] = axis_names(part).map(String::from);
         let title = match part {
             Part::Transition => "Transitions, from each row to each column",
             Part::Emission => "What each state emits",
@@ -132,8 +170,12 @@ impl<'a> Moment<'a> {
     pub fn traces(self, part: Part, at: &At) -> Chart {
         let (model, frames) = (self.model(), &self.fitting.reel.frames);
         let ((rows, columns), id) = (model.shape(part), MAPS[part as usize]);
-        let (row, column) =
-            (at.position(&format!("{id} rows"), rows), at.position(&format!("{id} columns"), columns));
+        let [row, column] = match axis_names(part) {
+            ["", _] => {
+                [at.position(&format!("{id} rows"), rows), at.position(&format!("{id} columns"), columns)]
+            }
+            [down, across] => [at.position(down, rows), at.position(across, columns)],
+        };
         let stride = if part == Part::Covariances { columns } else { 1 };
         let (count, pointed) =
             if part.is_distribution() { (columns, column) } else { (rows / stride, row / stride) };

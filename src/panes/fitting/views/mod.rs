@@ -67,7 +67,7 @@ pub fn list(setup: &Setup) -> Vec<View> {
             views.extend(gaussians.into_iter().chain([traced(Part::Weights)]))
         }
     }
-    views.push(View::new("counts", &[&[COUNTS], &[CURVE]]));
+    views.push(View::new("counts", &[&[COUNTS]]));
     if setup.is_chain() {
         views.push(View::new(POSTERIOR_VIEW, &[&[POSTERIOR], &[SERIES]]));
         views.push(View::new("segments", &[&[SEGMENT_TABLE], &[CLOSE_UP]]));
@@ -114,6 +114,9 @@ pub fn figure<'a>(moment: Moment<'a>, id: &str, at: &At) -> Figure<'a> {
     };
     figure.unwrap_or_else(|| Figure::Text(id.into(), vec!["This does not apply to the model.".into()]))
 }
+
+/// For a chart that is the point of its view: on a small screen it takes the room of the panel below it.
+const TALL: Option<(usize, usize)> = Some((0, 10));
 
 /// A range with a margin, so that nothing is drawn on the frame.
 fn padded([low, high]: [f64; 2]) -> [f64; 2] {

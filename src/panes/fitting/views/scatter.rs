@@ -160,7 +160,7 @@ impl Moment<'_> {
             gallery.drawn.iter().map(|&row| points.columns[column][row]).filter(|x| !x.is_nan()).collect();
         let [low, high] = gallery.extents[column];
         let mut width = (high - low).max(f64::MIN_POSITIVE)
-            / (1.5 * (values.len() as f64).sqrt()).clamp(5.0, 40.0).round();
+            / (1.5 * (values.len() as f64).sqrt()).clamp(5.0, 24.0).round();
         // Bins that hold unequal numbers of whole values would make a comb.
         let whole = values.iter().all(|value| value.fract() == 0.0);
         let edge = if whole { low - 0.5 } else { low };

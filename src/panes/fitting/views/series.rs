@@ -14,7 +14,7 @@ use std::ops::Range;
 
 const NARROWEST: usize = 8;
 /// Up to this many observations are joined by lines, and more are dots.
-const MOST_JOINED: usize = 300;
+const MOST_JOINED: usize = 60;
 /// Up to this many symbols are spelled out.
 const MOST_SPELLED: usize = 24;
 /// Up to this many states have their means or posteriors drawn.
@@ -81,18 +81,18 @@ impl Moment<'_> {
                 let column = scatter::axes(points, at.settings)[0];
                 chart.y_name.clone_from(&points.names[column]);
                 chart.y_range = extents.get(column).copied().map(padded);
-                self.add_levels(&mut chart, &window, column);
+                self.add_levels(&mut chart, &window, decoded, column);
                 self.add_values(&mut chart, window, decoded, |t| points.columns[column][t]);
             }
             Values::Counts { ids, counts } => {
                 chart.y_name = data.columns().pop().unwrap_or_default();
                 chart.y_range = extents.first().map(|&[_, most]| [0.0, 1.04 * most]);
-                self.add_levels(&mut chart, &window, 0);
+                self.add_levels(&mut chart, &window, decoded, 0);
                 self.add_values(&mut chart, window, decoded, |t| {
                     counts.get(ids[t] as usize).copied().unwrap_or(f64::NAN)
                 });
             }
-            Values::Symbols { ids, names } if names.len() <= 6 && window.len() <= MOST_JOINED => {
+            Values::Symbols { ids, names } if names.len() <= 6 && window.len() <= 2 * MOST_JOINED => {
                 let mut order: Vec<&String> = names.iter().collect();
                 order.sort_by(|a, b| {
                     number::decimal(a).partial_cmp(&number::decimal(b)).unwrap_or(a.cmp(b)).then(a.cmp(b))
@@ -129,7 +129,8 @@ impl Moment<'_> {
         steps.map(|t| (t as f64, data.time_label(t))).collect()
     }
 
-    fn add_levels(self, chart: &mut Chart, window: &Range<usize>, column: usize) {
+    /// Each state's mean, along the steps that are its own; before the first E step, along all.
+    fn add_levels(self, chart: &mut Chart, window: &Range<usize>, decoded: Option<&Decoded>, column: usize) {
         let across = |height: f64| [(window.start as f64 - 0.5, height), (window.end as f64 - 0.5, height)];
         let levels = |model: &Model| {
             (0..model.size().min(MOST_LEVELS))
@@ -139,8 +140,20 @@ impl Moment<'_> {
         for (index, line) in self.setup.task.truth.iter().flat_map(levels).enumerate() {
             chart.add(if index == 0 { "truth" } else { "" }, Tone::Dim, Mark::Dashed, line);
         }
-        for (state, line) in levels(self.model()).into_iter().enumerate() {
-            chart.add("", Tone::Series(state), Mark::Dashed, line);
+        let Some(decoded) = decoded else {
+            let lines = levels(self.model()).into_iter().enumerate();
+            return lines.for_each(|(state, line)| chart.add("", Tone::Series(state), Mark::Dashed, line));
+        };
+        let steps: Vec<usize> = sampled(window.clone()).collect();
+        for stay in steps.chunk_by(|&a, &b| decoded.state(a) == decoded.state(b)) {
+            let (state, ends) =
+                (decoded.state(stay[0]), [stay[0] as f64 - 0.5, stay[stay.len() - 1] as f64 + 0.5]);
+            chart.add(
+                "",
+                Tone::Series(state),
+                Mark::Line,
+                ends.map(|t| (t, level(self.model(), state, column))),
+            );
         }
     }
 
