@@ -72,6 +72,14 @@ impl Request {
         let format = self.format.unwrap_or(Format::Text);
         let is_page =
             self.view.is_some() || self.step.is_some() || self.sheet.is_some() || format == Format::Svg;
+        let own_output = settings.given().find(|(parameter, _)| parameter.output);
+        if let Some((parameter, _)) = own_output.filter(|_| is_page || self.save.as_deref() == Some("-")) {
+            let cause = format!(
+                "--{} is written with the whole result, and not with a view or a model",
+                parameter.name
+            );
+            return Err(Error::usage(cause, "Run the two as separate commands."));
+        }
         let scene = self.scene(settings, kept, is_page)?;
         notes.extend(scene.solution.notes());
         tell(&notes);

@@ -4,6 +4,7 @@ pub mod arpa;
 mod atomic;
 pub mod collection;
 pub mod grammar;
+mod inert;
 pub mod model;
 pub mod number;
 pub mod parallel;
@@ -15,6 +16,7 @@ mod tokens;
 mod workbook;
 
 pub use atomic::write_file;
+pub use inert::{csv_text, visible};
 pub use source::{Origin, SMALL_BYTES, Source, Text, composed, not_text};
 pub use tokens::Tokens;
 pub use crate::models::Vocabulary;

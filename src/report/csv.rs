@@ -1,20 +1,10 @@
 //! CSV with every digit, in which a user's word is never a spreadsheet formula.
 
 use super::document::{Sheet, Table};
-use super::{nothing_to_write, visible};
+use super::{csv_text, nothing_to_write};
 use crate::error::Result;
 use crate::explain::{Grid, Value};
-use std::borrow::Cow;
 use std::io::{self, Write};
-
-/// Text for a CSV cell. A spreadsheet runs what starts with `=`, `+`, `-` or `@`, unless `'` comes first.
-pub fn csv_text(text: &str) -> Cow<'_, str> {
-    let formula = text.trim_start().starts_with(['=', '+', '-', '@']);
-    if formula && text.trim().len() > 1 && text.replace(',', ".").parse::<f64>().is_err() {
-        return format!("'{}", visible(text)).into();
-    }
-    visible(text)
-}
 
 /// Several grids are told apart by a title line above each.
 pub fn write(grids: &[(&Grid, Sheet)], out: &mut dyn Write) -> Result<()> {

@@ -9,11 +9,10 @@ mod markdown;
 mod plain;
 mod svg;
 
+pub use crate::formats::{csv_text, visible};
 pub use chart::{Chart, Mark, Series, sampled, ticks};
-pub use csv::csv_text;
 pub use document::{Block, Document, Sheet};
 pub use json::Json;
-pub use plain::visible;
 
 use crate::error::{Error, Result};
 use crate::explain::Grid;

@@ -1,21 +1,12 @@
 //! Aligned text for a terminal or a log.
 
 use super::document::{Markup, Table};
-use std::borrow::Cow;
+use super::visible;
 use std::io::{Result, Write};
 use unicode_width::UnicodeWidthStr;
 
 /// Columns are sized by this many rows, so that a long table streams.
 const MEASURED_ROWS: usize = 2_000;
-
-/// Spells out control characters, and those that reorder text, so that no file can drive a terminal.
-pub fn visible(text: &str) -> Cow<'_, str> {
-    let hidden = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(hidden) {
-        return text.into();
-    }
-    text.chars().map(|c| if hidden(c) { c.escape_default().collect() } else { c.to_string() }).collect()
-}
 
 pub struct Plain;
 

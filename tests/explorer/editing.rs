@@ -29,7 +29,7 @@ fn a_refused_value_stays_in_its_prompt_with_the_valid_range() {
 #[test]
 fn enter_goes_to_a_source_and_backspace_comes_back() {
     let mut explorer = Explorer::on("viterbi");
-    let before = explorer.press("g n n n n").shows("▸0.06400").screen();
+    let before = explorer.press("g n n n n").shows("▸↖0.06400").screen();
     explorer.press("Enter").shows("▸0.32000");
     assert_eq!(explorer.press("Backspace").screen(), before);
 }

@@ -78,6 +78,7 @@ struct Column {
     index: usize,
     left: usize,
     width: usize,
+    flush_left: bool,
 }
 
 impl GridView<'_> {
@@ -180,13 +181,12 @@ impl GridView<'_> {
         let placed = (first..grid.columns.len).map_while(|index| {
             let remaining = (margin + room).saturating_sub(left);
             // Prose is still worth showing when cut; a number is not.
-            let width = if grid.flush_left && remaining > 10 {
-                measure(index).min(remaining)
-            } else {
-                measure(index)
-            };
+            let is_number = |row| grid.cell(row, index).value.number().is_some();
+            let flush_left = grid.flush_left && !rows.clone().any(is_number);
+            let width =
+                if flush_left && remaining > 10 { measure(index).min(remaining) } else { measure(index) };
             left += width;
-            (width <= remaining).then_some(Column { index, left: left - width, width })
+            (width <= remaining).then_some(Column { index, left: left - width, width, flush_left })
         });
         placed.collect()
     }
@@ -201,10 +201,10 @@ impl GridView<'_> {
         style: Style,
         painter: &mut Painter,
     ) -> usize {
-        let indent = if self.grid.flush_left && self.compact.is_none() { 2 } else { 1 };
+        let indent = if column.flush_left && self.compact.is_none() { 2 } else { 1 };
         let text = painter.theme.fitted(text, column.width.saturating_sub(indent));
         let padding = column.width.saturating_sub(text.width());
-        let start = column.left + if self.grid.flush_left { padding.min(indent) } else { padding };
+        let start = column.left + if column.flush_left { padding.min(indent) } else { padding };
         painter.text(area, start, y, &text, style);
         start
     }
