@@ -52,7 +52,10 @@ impl Table<'_, '_> {
 
     pub fn value(&self, row: usize, column: usize) -> Value {
         let value = self.grid.cell(row, column).value;
-        let hidden = self.sheet == Sheet::Blank && !self.grid.explain(row, column).terms.is_empty();
+        // A bar or a dash gives an answer away as well.
+        let is_drawn = matches!(&value, Value::Text(text) if !text.contains(char::is_alphanumeric));
+        let hidden =
+            self.sheet == Sheet::Blank && (is_drawn || !self.grid.explain(row, column).terms.is_empty());
         if hidden || value == Value::Pending { Value::Blank } else { value }
     }
 

@@ -25,7 +25,9 @@ const SYMBOLS: &[(char, &str)] = &[
     ('‖', r"\|"), ('±', r"\pm"), ('²', "{}^2"), ('ᵀ', "{}^T"), ('ₜ', "{}_t"), ('₊', "{}_+"), ('₋', "{}_-"),
     ('✓', r"\checkmark"), ('✗', r"\times"), ('●', r"\bullet"), ('▸', r"\triangleright"),
     ('◂', r"\triangleleft"), ('│', "|"), ('├', r"\vdash"), ('└', r"\llcorner"), ('─', "-"),
-    ('<', "<"), ('>', ">"), ('|', "|"),
+    ('○', r"\circ"), ('↑', r"\uparrow"), ('↓', r"\downarrow"), ('▲', r"\blacktriangle"), ('░', r"\cdot"),
+    ('▼', r"\blacktriangledown"), ('┄', "-"), ('┼', "+"), ('╭', r"\ulcorner"), ('╰', r"\llcorner"),
+    ('"', "''"), ('<', "<"), ('>', ">"), ('|', "|"),
 ];
 
 fn escaped(text: &str) -> String {
@@ -40,6 +42,9 @@ fn escaped(text: &str) -> String {
             '[' | '*' => escaped.extend(['{', c, '}']),
             '₀'..='₉' => escaped.push_str(&format!("${{}}_{}$", c as u32 - '₀' as u32)),
             '▁'..='█' => escaped.push_str(&format!(r"\rule{{4pt}}{{{}pt}}", c as u32 - '▀' as u32)),
+            '▉'..='▏' => {
+                escaped.push_str(&format!(r"\rule{{{}pt}}{{8pt}}", f64::from('▐' as u32 - c as u32) / 2.0))
+            }
             _ => match SYMBOLS.iter().find(|(symbol, _)| *symbol == c) {
                 Some((_, command)) => escaped.push_str(&format!("${command}$")),
                 None => escaped.push(c),

@@ -77,9 +77,35 @@ fn draw(chart: &Chart, area: &DrawingArea<SVGBackend, Shift>) -> Drawn {
     }
     chart.series.iter().try_for_each(|series| draw_series(series, &mut plot))?;
     if chart.series.iter().any(|series| !series.name.is_empty()) {
-        plot.configure_series_labels().label_font((FONT, 14)).background_style(WHITE.mix(0.8)).draw()?;
+        let mut legend = plot.configure_series_labels();
+        legend
+            .position(emptiest_corner(chart))
+            .label_font((FONT, 14))
+            .background_style(WHITE.mix(0.8))
+            .draw()?;
     }
     Ok(())
+}
+
+fn emptiest_corner(chart: &Chart) -> SeriesLabelPosition {
+    use SeriesLabelPosition::{LowerRight, UpperLeft, UpperRight};
+    let [x, y] = chart.bounds();
+    let near =
+        |value: f64, range: [f64; 2], end: usize| (value - range[end]).abs() < 0.3 * (range[1] - range[0]);
+    let points = || chart.series.iter().flat_map(|series| &series.points);
+    let crowding =
+        |across, up| points().filter(|point| near(point.0, x, across) && near(point.1, y, up)).count();
+    let corners = [(crowding(1, 1), UpperRight), (crowding(0, 1), UpperLeft), (crowding(1, 0), LowerRight)];
+    corners.into_iter().min_by_key(|(points, _)| *points).map_or(UpperRight, |(_, corner)| corner)
+}
+
+/// A word at the edge of the plot leans inwards.
+fn label_style(colour: RGBColor, x: f64, range: &std::ops::Range<f64>) -> TextStyle<'static> {
+    match (x - range.start) / (range.end - range.start) {
+        ..0.01 => centred(colour).pos(Pos::new(HPos::Left, VPos::Bottom)),
+        0.99.. => centred(colour).pos(Pos::new(HPos::Right, VPos::Bottom)),
+        _ => centred(colour),
+    }
 }
 
 fn centred(colour: RGBColor) -> TextStyle<'static> {
@@ -95,19 +121,18 @@ fn draw_series(series: &Series, plot: &mut Plot) -> Drawn {
         Tone::Bad => PALETTE[1],
     };
     let points = series.points.iter().copied();
+    let across = plot.x_range();
     let stroke = colour.stroke_width(2);
     let drawn = match &series.mark {
         Mark::Line => plot.draw_series(LineSeries::new(points, stroke))?,
         Mark::Dashed => plot.draw_series(DashedLineSeries::new(points, 6, 5, stroke))?,
         Mark::Dots => plot.draw_series(points.map(|point| Circle::new(point, 2, colour.filled())))?,
         Mark::Bars(width) => plot.draw_series(points.map(|(x, y)| {
-            Rectangle::new([(x - width / 2.0, 0.0), (x + width / 2.0, y)], colour.mix(0.5).filled())
+            Rectangle::new([(x - width * 0.46, 0.0), (x + width * 0.46, y)], colour.mix(0.5).filled())
         }))?,
-        Mark::Labels(words) => plot.draw_series(
-            points
-                .zip(words)
-                .map(|(point, word)| Text::new(visible(word).into_owned(), point, centred(colour))),
-        )?,
+        Mark::Labels(words) => plot.draw_series(points.zip(words).map(|(point, word)| {
+            Text::new(visible(word).into_owned(), point, label_style(colour, point.0, &across))
+        }))?,
     };
     if !series.name.is_empty() {
         drawn

@@ -93,7 +93,9 @@ fn every_view_exports(pane: &'static dyn Pane) {
             String::from_utf8(out).unwrap()
         };
         assert!(written(Output::Page(Format::Markdown, Sheet::Values)).starts_with("# "));
-        assert!(written(Output::Page(Format::Latex, Sheet::Values)).ends_with("\\end{document}\n"));
+        let latex = written(Output::Page(Format::Latex, Sheet::Worked));
+        assert!(latex.ends_with("\\end{document}\n"));
+        assert_eq!(latex.chars().find(|c| *c > 'ſ' && !"…–‹›".contains(*c)), None, "pdfLaTeX refuses it");
         if scene.has_chart() {
             assert!(!written(Output::Page(Format::Svg, Sheet::Values)).contains("NaN"));
         }
