@@ -46,6 +46,12 @@ fn every_dialect_gives_the_same_scores() {
 }
 
 #[test]
+fn a_setting_is_read_whatever_spaces_it_has() {
+    let desk = desk(format!("#  trellis\u{a0}tokens\twords\n{MODEL}"));
+    assert_eq!(desk.json("ngram --model lm --sentence 'A b.'")["unknown"], 0);
+}
+
+#[test]
 fn a_model_without_unk_is_read_and_says_what_unknown_words_get() {
     let result =
         desk(MODEL.replace("-2\t<unk>\n", "").replace("1=5", "1=4")).json("ngram --model lm --test test");

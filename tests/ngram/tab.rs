@@ -29,8 +29,11 @@ fn perplexity(scene: &Scene) -> f64 {
 /// Returns how many cells had working.
 fn check_working(scene: &Scene, id: &str, rows: std::ops::Range<usize>) -> usize {
     let (shown, mut worked) = (grid(scene, id), 0);
-    for (row, column) in rows.flat_map(|row| (0..shown.columns.len).map(move |column| (row, column))) {
-        let explanation = shown.contains(row, column).then(|| shown.explain(row, column)).unwrap_or_default();
+    for (row, column) in rows
+        .filter(|&row| row < shown.rows.len)
+        .flat_map(|row| (0..shown.columns.len).map(move |column| (row, column)))
+    {
+        let explanation = shown.explain(row, column);
         if !explanation.terms.is_empty() {
             let value = shown.cell(row, column).value;
             assert!(explanation.comes_to(&value), "{id} {row} {column}: {value:?} from {explanation:?}");

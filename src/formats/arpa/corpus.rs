@@ -8,7 +8,7 @@ use crate::formats::{Tokens, composed};
 use crate::limits::room_for;
 use crate::models::ngram::{Lexicon, Progress, Sentences, TOKENS, UNKNOWN};
 use rayon::prelude::*;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Bytes in one task.
 const PIECE: usize = 1 << 19;
@@ -20,6 +20,7 @@ const MOST_HELD_OUT: usize = 5_000;
 pub struct Corpus {
     pub(super) words: Arc<Lexicon>,
     pub(super) text: Sentences,
+    characters: OnceLock<usize>,
 }
 
 /// What each numbered word turns into.
@@ -94,7 +95,7 @@ impl Corpus {
             let ids = if read.is_empty() { &[] } else { read.text.words(0) };
             text.push(&ids.iter().map(|&id| words.add(read.words.word(id))).collect::<Vec<_>>());
         }
-        Ok(Self { words: Arc::new(words), text })
+        Ok(Self { words: Arc::new(words), text, ..Self::default() })
     }
 
     pub fn len(&self) -> usize {
@@ -127,9 +128,11 @@ impl Corpus {
 
     /// Each word counts with one space or end of line.
     pub fn characters(&self) -> usize {
-        let words = self.words.words().zip(self.text.frequencies(self.words.len())).enumerate();
-        let words = words.filter(|(id, _)| *id == UNKNOWN as usize || *id >= Lexicon::RESERVED.len());
-        words.map(|(_, (word, frequency))| (word.chars().count() + 1) * frequency as usize).sum()
+        *self.characters.get_or_init(|| {
+            let words = self.words.words().zip(self.text.frequencies(self.words.len())).enumerate();
+            let words = words.filter(|(id, _)| *id == UNKNOWN as usize || *id >= Lexicon::RESERVED.len());
+            words.map(|(_, (word, frequency))| (word.chars().count() + 1) * frequency as usize).sum()
+        })
     }
 
     /// A part to train on and a part held out, or `None` for a single sentence.
@@ -137,7 +140,11 @@ impl Corpus {
         let stride = self.len().div_ceil(MOST_HELD_OUT).max(HELD_OUT_STRIDE).min(self.len());
         let part = |held: bool| {
             let chosen = (0..self.len()).filter(|index| ((index + 1) % stride == 0) == held);
-            Self { words: self.words.clone(), text: chosen.map(|index| self.text.words(index)).collect() }
+            Self {
+                words: self.words.clone(),
+                text: chosen.map(|index| self.text.words(index)).collect(),
+                ..Self::default()
+            }
         };
         (stride > 1).then(|| (part(false), part(true)))
     }

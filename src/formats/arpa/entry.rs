@@ -7,8 +7,8 @@ use std::ops::Range;
 
 /// IRSTLM's rounding can put a log probability this far above 0.
 const ROUNDING: f64 = 1e-4;
-/// No real back-off weight is near 10 to this power, and products of larger ones overflow.
-const LARGEST_BACKOFF: f64 = 30.0;
+/// ARPA writes 99 or so for an infinite logarithm, and nothing larger.
+const LARGEST_BACKOFF: f64 = 100.0;
 
 /// Some lines of one section.
 #[derive(Default)]

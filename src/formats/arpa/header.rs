@@ -59,8 +59,9 @@ impl Header {
         if ["iARPA", "qARPA", "blmt", "Qblmt"].contains(&line.split(' ').next().unwrap_or("")) {
             return convert("one of IRSTLM's own formats", "Convert it with compile-lm --text=yes.");
         }
-        let Some(setting) = line.strip_prefix(SETTING) else { return Ok(()) };
-        let understood = match setting.split_ascii_whitespace().collect::<Vec<_>>()[..] {
+        let fields: Vec<&str> = line.split_whitespace().take(6).collect();
+        let ["#", "trellis", setting @ ..] = &fields[..] else { return Ok(()) };
+        let understood = match *setting {
             ["tokens", name] => Units::named(name).map(|units| self.units = Some(units)),
             ["order", order] => order.parse().ok().map(|order| self.order = Some(order)),
             ["merge", left, right] => {
@@ -70,7 +71,7 @@ impl Header {
             ["tokens" | "order" | "merge", ..] => None,
             _ => Some(()),
         };
-        let cause = || format!("the setting {} cannot be read", quoted(setting));
+        let cause = || format!("the setting {} cannot be read", quoted(line));
         understood.ok_or_else(|| Error::input(cause(), "Restore the line, or save the model again."))
     }
 

@@ -13,6 +13,10 @@ use std::ops::Range;
 const TASK: usize = 1 << 14;
 /// Tasks for each thread between two reports of progress.
 const WAVE: usize = 8;
+/// A large text is indexed for some of its words at a time, which takes less memory.
+const ROUNDS: usize = 6;
+const SMALLEST_ROUND: usize = 1 << 19;
+const BLOCK: usize = 1 << 10;
 
 impl Counts {
     /// Counts the n-grams of orders 1 to `depth` in a text whose words are numbered below `words`.
@@ -44,39 +48,46 @@ impl Counts {
     }
 }
 
-/// The places of each word in a text.
+/// The places in a text of a run of its words.
 struct Index<'a> {
     tokens: &'a [u32],
+    /// For each word, the number of places of all the words before it.
+    bounds: &'a [u32],
+    words: Range<usize>,
     places: Vec<u32>,
-    bounds: Vec<u32>,
+}
+
+/// Cuts a run of words into runs that have `size` places, or a word's more.
+fn runs(bounds: &[u32], words: Range<usize>, size: usize) -> Vec<Range<usize>> {
+    let (mut first, mut runs) = (words.start, Vec::new());
+    for end in words.start + 1..=words.end {
+        if end == words.end || (bounds[end] - bounds[first]) as usize >= size {
+            runs.push(std::mem::replace(&mut first, end)..end);
+        }
+    }
+    runs
 }
 
 impl<'a> Index<'a> {
-    fn new(text: &'a Sentences, words: usize) -> Result<Self> {
-        let tokens = text.tokens();
-        room_for(tokens.len(), 1, "counting the n-grams")?;
-        let (mut bounds, mut sum) = (vec![0], 0);
-        bounds.extend(text.frequencies(words).iter().map(|frequency| {
-            sum += frequency;
-            sum - frequency
-        }));
-        let mut places = vec![0; tokens.len()];
-        for (place, &token) in tokens.iter().enumerate() {
-            let next = &mut bounds[token as usize + 1];
-            places[*next as usize] = place as u32;
-            *next += 1;
-        }
-        Ok(Self { tokens, places, bounds })
-    }
-
-    fn tasks(&self) -> Vec<Range<usize>> {
-        let (words, mut first, mut tasks) = (self.bounds.len() - 1, 0, Vec::new());
-        for end in 1..=words {
-            if end == words || (self.bounds[end] - self.bounds[first]) as usize >= TASK {
-                tasks.push(std::mem::replace(&mut first, end)..end);
+    fn new(tokens: &'a [u32], bounds: &'a [u32], words: Range<usize>) -> Result<Self> {
+        let (base, len) = (bounds[words.start], (bounds[words.end] - bounds[words.start]) as usize);
+        room_for(len, 1, "counting the n-grams")?;
+        let mut next: Vec<u32> = bounds[words.clone()].iter().map(|bound| bound - base).collect();
+        let (mut places, mut chosen) = (vec![0; len], [0; BLOCK]);
+        for (block, first) in tokens.chunks(BLOCK).zip((0..).step_by(BLOCK)) {
+            // Picked out without a branch, which would be guessed wrong half the time.
+            let mut count = 0;
+            for (place, &token) in (first..).zip(block) {
+                chosen[count] = place;
+                count += usize::from((token as usize).wrapping_sub(words.start) < words.len());
+            }
+            for &place in &chosen[..count] {
+                let next = &mut next[tokens[place as usize] as usize - words.start];
+                places[*next as usize] = place;
+                *next += 1;
             }
         }
-        tasks
+        Ok(Self { tokens, bounds, words, places })
     }
 
     /// The part of the tree under some first words.
@@ -84,7 +95,8 @@ impl<'a> Index<'a> {
         let mut levels: Vec<Level> = (0..depth).map(|_| Level::default()).collect();
         let mut group = Vec::new();
         for word in words {
-            let places = &self.places[self.bounds[word] as usize..self.bounds[word + 1] as usize];
+            let start = |word: usize| (self.bounds[word] - self.bounds[self.words.start]) as usize;
+            let places = &self.places[start(word)..start(word + 1)];
             group.clear();
             group.extend(places.iter().map(|&place| (word as u32, place)));
             self.grow(word as u32, &mut group, &mut levels);
@@ -111,28 +123,37 @@ impl<'a> Index<'a> {
 }
 
 fn count(text: &Sentences, words: usize, depth: usize, progress: Progress) -> Result<Vec<Level>> {
-    let index = Index::new(text, words)?;
+    let (tokens, mut bounds) = (text.tokens(), vec![0]);
+    text.frequencies(words).iter().for_each(|frequency| bounds.push(bounds[bounds.len() - 1] + frequency));
     let mut levels: Vec<Level> = (0..depth).map(|_| Level::default()).collect();
-    for wave in index.tasks().chunks(WAVE * rayon::current_num_threads()) {
-        progress(0.7 * f64::from(index.bounds[wave[0].start]) / index.tokens.len() as f64)?;
-        let parts: Vec<_> = wave.par_iter().map(|words| index.branches(words.clone(), depth)).collect();
-        let lengths: Vec<usize> = levels.iter().map(|level| level.words.len()).collect();
-        levels.par_iter_mut().enumerate().try_for_each(|(n, level)| -> Result<()> {
-            let mut offset = lengths.get(n + 1).copied().unwrap_or(0);
-            for part in &parts {
-                append(&mut level.words, &part[n].words, 0)?;
-                append(&mut level.counts, &part[n].counts, 0)?;
-                append(&mut level.firsts, &part[n].firsts, offset as u32)?;
-                offset += part.get(n + 1).map_or(0, |next| next.words.len());
-            }
-            Ok(())
-        })?;
+    for round in runs(&bounds, 0..words, SMALLEST_ROUND.max(tokens.len() / ROUNDS)) {
+        let index = Index::new(tokens, &bounds, round.clone())?;
+        for wave in runs(&bounds, round, TASK).chunks(WAVE * rayon::current_num_threads()) {
+            progress(0.7 * f64::from(bounds[wave[0].start]) / tokens.len() as f64)?;
+            let parts: Vec<_> = wave.par_iter().map(|words| index.branches(words.clone(), depth)).collect();
+            graft(&mut levels, &parts)?;
+        }
     }
     for n in 1..depth {
         let end = levels[n].words.len() as u32;
         levels[n - 1].firsts.push(end);
     }
     Ok(levels)
+}
+
+/// Adds branches to the tree, in their order.
+fn graft(levels: &mut [Level], parts: &[Vec<Level>]) -> io::Result<()> {
+    let lengths: Vec<usize> = levels.iter().map(|level| level.words.len()).collect();
+    levels.par_iter_mut().enumerate().try_for_each(|(n, level)| {
+        let mut offset = lengths.get(n + 1).copied().unwrap_or(0);
+        for part in parts {
+            append(&mut level.words, &part[n].words, 0)?;
+            append(&mut level.counts, &part[n].counts, 0)?;
+            append(&mut level.firsts, &part[n].firsts, offset as u32)?;
+            offset += part.get(n + 1).map_or(0, |next| next.words.len());
+        }
+        Ok(())
+    })
 }
 
 /// The number of distinct n-grams is not known beforehand, so memory is asked for as they come.

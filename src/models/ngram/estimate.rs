@@ -178,7 +178,7 @@ impl Model for Estimate {
         after
     }
 
-    #[inline]
+    #[inline(always)]
     fn rung(&self, n: usize, before: &Trail, after: &Trail) -> Rung {
         self.context(n, before.grams[n - 1]).rung(after.grams[n] as usize)
     }

@@ -3,6 +3,7 @@
 //! EM for interpolation: μ_n ← (expected tokens that order n gave) / (expected tokens that reached it),
 //! over the tokens whose context of that order was seen. Add-k: a search over log k.
 
+use super::model::walk;
 use super::{Estimate, Method, Model, ORDER, Progress, Rung, Sentences, Smoothing};
 use crate::error::Result;
 use crate::limits::room_for;
@@ -30,10 +31,10 @@ pub fn fit(estimate: &Estimate, held_out: &Sentences, progress: Progress) -> Res
 }
 
 /// Visits each token's rungs, from the unigram up.
-fn each_ladder(model: &dyn Model, text: &Sentences, mut visit: impl FnMut(&[Rung])) {
+fn each_ladder(model: &Estimate, text: &Sentences, mut visit: impl FnMut(&[Rung])) {
     let mut rungs = Vec::new();
     for index in 0..text.len() {
-        model.walk(text.get(index), |_, before, after| {
+        walk(model, text.get(index), |before, after| {
             rungs.clear();
             rungs.extend((1..=after.len).map(|n| model.rung(n, before, after)));
             visit(&rungs);

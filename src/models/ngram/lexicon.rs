@@ -1,7 +1,7 @@
 //! Words and their numbers. Reading a corpus or a model is mostly looking words up, so a short word
 //! is its own key and costs no comparison of strings.
 
-use foldhash::fast::RandomState;
+use foldhash::HashMap;
 use hashbrown::HashTable;
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -18,14 +18,14 @@ const KEY_BYTES: usize = 8;
 pub struct Lexicon {
     text: String,
     bounds: Vec<usize>,
-    ids: HashTable<(u64, u32)>,
-    hasher: RandomState,
+    short: HashMap<u64, u32>,
+    long: HashTable<u32>,
 }
 
 impl Default for Lexicon {
     fn default() -> Self {
-        let (text, ids) = (String::new(), HashTable::new());
-        let mut lexicon = Self { text, bounds: vec![0], ids, hasher: RandomState::default() };
+        let (short, long) = (HashMap::default(), HashTable::new());
+        let mut lexicon = Self { text: String::new(), bounds: vec![0], short, long };
         for word in Self::RESERVED {
             lexicon.add(word);
         }
@@ -60,36 +60,42 @@ impl Lexicon {
     }
 
     /// The number of a word that stands in a longer text, from which a key is quicker to read.
-    #[inline]
+    #[inline(always)]
     pub fn id_within(&self, text: &[u8], word: Range<usize>) -> Option<u32> {
-        let key = self.key(text, word.clone());
-        let is_same = |&(known, id): &(u64, u32)| {
-            known == key && (word.len() < KEY_BYTES || *self.word(id).as_bytes() == text[word.clone()])
-        };
-        self.ids.find(self.hasher.hash_one(key), is_same).map(|&(_, id)| id)
+        if word.len() < KEY_BYTES {
+            self.short.get(&key(text, word)).copied()
+        } else {
+            self.long_id(&text[word])
+        }
+    }
+
+    fn long_id(&self, word: &[u8]) -> Option<u32> {
+        self.long.find(self.short.hasher().hash_one(word), |&id| self.word(id).as_bytes() == word).copied()
     }
 
     pub fn add(&mut self, word: &str) -> u32 {
         self.id(word).unwrap_or_else(|| {
-            let (key, id) = (self.key(word.as_bytes(), 0..word.len()), self.len() as u32);
-            self.ids
-                .insert_unique(self.hasher.hash_one(key), (key, id), |(key, _)| self.hasher.hash_one(key));
+            let id = self.len() as u32;
             self.text.push_str(word);
             self.bounds.push(self.text.len());
+            if word.len() < KEY_BYTES {
+                self.short.insert(key(word.as_bytes(), 0..word.len()), id);
+            } else {
+                let spelling = |id: usize| &self.text.as_bytes()[self.bounds[id]..self.bounds[id + 1]];
+                let hash = |&id: &u32| self.short.hasher().hash_one(spelling(id as usize));
+                self.long.insert_unique(hash(&id), id, hash);
+            }
             id
         })
     }
+}
 
-    #[inline]
-    fn key(&self, text: &[u8], word: Range<usize>) -> u64 {
-        let len = word.len();
-        if len >= KEY_BYTES {
-            return self.hasher.hash_one(&text[word]) | 1 << 63;
-        }
-        let bytes = match text[word.start..].first_chunk() {
-            Some(bytes) => u64::from_le_bytes(*bytes) & ((1 << (8 * len)) - 1),
-            None => text[word].iter().rfold(0, |key, &byte| key << 8 | u64::from(byte)),
-        };
-        bytes | (len as u64) << 56
-    }
+#[inline(always)]
+fn key(text: &[u8], word: Range<usize>) -> u64 {
+    let len = word.len();
+    let bytes = match text[word.start..].first_chunk() {
+        Some(bytes) => u64::from_le_bytes(*bytes) & ((1 << (8 * len)) - 1),
+        None => text[word].iter().rfold(0, |key, &byte| key << 8 | u64::from(byte)),
+    };
+    bytes | (len as u64) << 56
 }

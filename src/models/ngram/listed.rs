@@ -10,7 +10,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rayon::prelude::*;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::sync::OnceLock;
 
 /// N-grams of one order, in any sequence, with logarithms in base 10.
@@ -77,10 +77,12 @@ impl Section {
 
     #[inline]
     fn hash(&self, words: &[u32]) -> u64 {
-        self.hasher.hash_one(words)
+        let mut hasher = self.hasher.build_hasher();
+        words.iter().for_each(|&word| hasher.write_u32(word));
+        hasher.finish()
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, words: &[u32]) -> u32 {
         let is_same = |&gram: &u32| self.words(gram).iter().zip(words).all(|(a, b)| a == b);
         self.index.find(self.hash(words), is_same).copied().unwrap_or(ABSENT)
@@ -113,17 +115,6 @@ impl Listed {
         let sections: Vec<_> = sections.map(|(index, entries)| Section::new(index + 1, entries)).collect();
         Ok(Self { sections: sections.into_iter().collect::<Result<_, _>>()? })
     }
-
-    #[inline]
-    fn listed(&self, n: usize, trail: &Trail) -> Option<f64> {
-        self.sections[n - 1].entries.probabilities.get(trail.grams[n] as usize).copied()
-    }
-
-    #[inline]
-    fn backoff(&self, n: usize, before: &Trail) -> f64 {
-        let backoffs = if n > 1 { &self.sections[n - 2].entries.backoffs[..] } else { &[] };
-        backoffs.get(before.grams[n - 1] as usize).copied().unwrap_or(0.0)
-    }
 }
 
 impl Model for Listed {
@@ -149,8 +140,10 @@ impl Model for Listed {
     }
 
     fn rung(&self, n: usize, before: &Trail, after: &Trail) -> Rung {
-        let (listed, weight) = (self.listed(n, after), 10f64.powf(self.backoff(n, before)));
-        let own = listed.map_or(0.0, |log| 10f64.powf(log));
+        let listed = self.sections[n - 1].entries.probabilities.get(after.grams[n] as usize);
+        let backoffs = if n > 1 { &self.sections[n - 2].entries.backoffs[..] } else { &[] };
+        let weight = backoffs.get(before.grams[n - 1] as usize).map_or(1.0, |&log| 10f64.powf(log));
+        let own = listed.map_or(0.0, |&log| 10f64.powf(log));
         Rung { seen: listed.is_some(), own, weight, ..Rung::default() }
     }
 
@@ -164,15 +157,34 @@ impl Model for Listed {
         }
     }
 
-    /// Stays in logarithms, where the −99 that files write for "never" cannot underflow.
-    fn log10_probability(&self, before: &Trail, after: &Trail) -> f64 {
-        let mut backoffs = 0.0;
-        for n in (1..=after.len).rev() {
-            match self.listed(n, after) {
-                Some(log) => return backoffs + log,
-                None => backoffs += self.backoff(n, before),
+    /// Goes down the orders for all the words together, so that their look-ups wait for memory together.
+    /// It stays in logarithms, where the −99 that files write for "never" cannot underflow.
+    fn log10_probabilities(&self, sentence: &[u32]) -> Vec<f64> {
+        let (mut logs, mut grams) = (vec![0.0; sentence.len()], vec![ABSENT; sentence.len()]);
+        let mut open: Vec<usize> = (1..sentence.len()).collect();
+        for section in self.sections.iter().rev() {
+            let (n, entries) = (section.n, &section.entries);
+            let find = |place: usize| match (place + 1).checked_sub(n) {
+                Some(_) if n == 1 => sentence[place],
+                Some(first) => section.find(&sentence[first..=place]),
+                None => ABSENT,
+            };
+            let mut searched = usize::MAX;
+            for &place in &open {
+                // A word that is still open has backed off from the n-gram that ends before it.
+                if n < self.order() && searched != place - 1 {
+                    grams[place - 1] = find(place - 1);
+                }
+                (grams[place], searched) = (find(place), place);
             }
+            open.retain(|&place| {
+                let backoff = entries.backoffs.get(grams[place - 1] as usize).filter(|_| n < self.order());
+                let listed = entries.probabilities.get(grams[place] as usize);
+                logs[place] += backoff.unwrap_or(&0.0) + listed.unwrap_or(&0.0);
+                listed.is_none()
+            });
         }
-        f64::NEG_INFINITY
+        logs.remove(0);
+        logs
     }
 }

@@ -72,11 +72,28 @@ pub trait Model: Send + Sync {
     /// Visits each word seen after the last n − 1 of a history, with its own part.
     fn successors(&self, n: usize, trail: &Trail, history: &[u32], visit: &mut dyn FnMut(u32, f64));
 
-    fn log10_probability(&self, before: &Trail, after: &Trail) -> f64 {
-        let probability =
-            (1..=after.len).fold(self.floor(), |below, n| self.rung(n, before, after).over(below));
-        probability.ln() * LOG10_E
+    /// log₁₀ P of each word after `<s>`.
+    fn log10_probabilities(&self, sentence: &[u32]) -> Vec<f64> {
+        let mut logs = Vec::with_capacity(sentence.len());
+        walk(self, sentence, |before, after| logs.push(log10_probability(self, before, after)));
+        logs
     }
+}
+
+/// Visits the trails before and after each word that follows `<s>`.
+pub(super) fn walk(model: &(impl Model + ?Sized), sentence: &[u32], mut visit: impl FnMut(&Trail, &Trail)) {
+    let mut before = model.advance(&Trail::empty(0), &sentence[..1]);
+    for place in 1..sentence.len() {
+        let after = model.advance(&before, &sentence[..=place]);
+        visit(&before, &after);
+        before = after;
+    }
+}
+
+/// The trails may be those of a higher order of the same counts.
+pub(super) fn log10_probability(model: &(impl Model + ?Sized), before: &Trail, after: &Trail) -> f64 {
+    let orders = 1..=after.len.min(model.order());
+    orders.fold(model.floor(), |below, n| model.rung(n, before, after).over(below)).ln() * LOG10_E
 }
 
 impl dyn Model + '_ {
@@ -88,23 +105,6 @@ impl dyn Model + '_ {
     fn trail(&self, history: &[u32]) -> Trail {
         let recent = &history[history.len().saturating_sub(self.order())..];
         (1..=recent.len()).fold(Trail::empty(0), |trail, len| self.advance(&trail, &recent[..len]))
-    }
-
-    /// Visits each word after `<s>`, with the trails before and after it.
-    pub(super) fn walk(&self, sentence: &[u32], mut visit: impl FnMut(u32, &Trail, &Trail)) {
-        let mut before = self.trail(&sentence[..1]);
-        for (place, &word) in sentence.iter().enumerate().skip(1) {
-            let after = self.advance(&before, &sentence[..=place]);
-            visit(word, &before, &after);
-            before = after;
-        }
-    }
-
-    /// log₁₀ P of each word after `<s>`.
-    pub fn log10_probabilities(&self, sentence: &[u32]) -> Vec<f64> {
-        let mut logs = Vec::new();
-        self.walk(sentence, |_, before, after| logs.push(self.log10_probability(before, after)));
-        logs
     }
 
     /// The rungs behind the last word of a history, from the unigram up.

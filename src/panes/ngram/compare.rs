@@ -19,11 +19,13 @@ const FIGURES: [usize; 4] = [4, 0, 2, 3];
 /// For each method, a summary for each order.
 pub type Comparison = Vec<Vec<Summary>>;
 
+type Slot<T> = Mutex<Option<T>>;
+
 /// What earlier comparisons worked out, so that a new k scores only add-k again.
 #[derive(Default)]
 pub struct Memory {
-    rows: [Mutex<Option<(Smoothing, Vec<Summary>)>>; Method::ALL.len()],
-    tokenised: [Mutex<Option<(Trained, Encoded)>>; Units::ALL.len()],
+    rows: [Slot<(Smoothing, Vec<Summary>)>; Method::ALL.len()],
+    tokenised: [Slot<(Trained, Encoded)>; Units::ALL.len()],
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -38,9 +40,13 @@ fn judge(
     cancel: &Cancel,
 ) -> Result<Summary> {
     let model: &dyn Model = &Estimate::new(trained.counts.clone(), order, smoothing);
-    let is_probability = smoothing.method != Method::StupidBackoff;
     let score = Score::total(&model.score(&encoded.text, cancel)?);
-    Ok(Summary { score, vocabulary: model.vocabulary(), characters: encoded.characters, is_probability })
+    Ok(summary(score, trained, encoded, smoothing.method))
+}
+
+fn summary(score: Score, trained: &Trained, encoded: &Encoded, method: Method) -> Summary {
+    let (vocabulary, characters) = (trained.counts.vocabulary(), encoded.characters);
+    Summary { score, vocabulary, characters, is_probability: method != Method::StupidBackoff }
 }
 
 pub fn compare(trial: &Trial, smoothing: Smoothing, cancel: &Cancel) -> Result<Comparison> {
@@ -51,9 +57,12 @@ pub fn compare(trial: &Trial, smoothing: Smoothing, cancel: &Cancel) -> Result<C
         if let Some((_, row)) = known.as_ref().filter(|(used, _)| *used == smoothing) {
             return Ok(row.clone());
         }
-        let orders = (1..=trained.counts.depth())
-            .map(|order| judge(trained, &trial.encoded, order, smoothing, cancel));
-        Ok(known.insert((smoothing, orders.collect::<Result<_>>()?)).1.clone())
+        let scores = match method {
+            Method::StupidBackoff => vec![Score::default(); trained.counts.depth()],
+            _ => trained.counts.score_orders(smoothing, &trial.encoded.text, cancel)?,
+        };
+        let row = scores.into_iter().map(|score| summary(score, trained, &trial.encoded, method)).collect();
+        Ok(known.insert((smoothing, row)).1.clone())
     };
     Method::ALL.into_iter().map(row).collect()
 }
@@ -117,8 +126,12 @@ impl Study {
             let legend = "✓ is the best and ● the one in use. Enter uses this one.";
             comparison[row][column].explain(figure).remark(legend).remark(marks.trial.about())
         };
-        let what = if is_known_only { "Known words' perplexity" } else { "Perplexity" };
-        let title = format!("{what}: {}", self.summary(marks).caption());
+        let what = if is_known_only { "known words" } else { "perplexity" };
+        let title = format!(
+            "{} {what}: {}",
+            if marks.trial.is_held_out { "Held-out" } else { "Test" },
+            self.summary(marks).caption()
+        );
         Grid::new(title, Axis::of("", Method::NAMES), Axis::numbered("order", orders), cell)
             .decimals(1)
             .touch(Touch::Pick)
@@ -134,6 +147,8 @@ impl Study {
                 .filter_map(|(n, summary)| Some((f64::from(n), summary.perplexity(is_known_only)?.log2())));
             chart.add(method.name(), Tone::Series(series), Mark::Line, points);
         }
+        // On a small screen the table needs all the room.
+        chart.size = Some((0, 7));
         chart.x_labels =
             (1..=comparison.first().map_or(0, Vec::len)).map(|n| (n as f64, n.to_string())).collect();
         chart

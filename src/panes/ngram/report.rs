@@ -154,7 +154,9 @@ impl Study {
             ])
         };
         report.field("words", Json::list(walk.rows.len(), word));
-        report.fact("result", self.verdict(walk.rows.len(), settings.notation()));
+        for sentence in 0..walk.texts.len() {
+            report.fact("sentence", self.so_far(walk.rows_of(sentence).end - 1, settings.notation()));
+        }
         report.table = Some(without_bars(self.words(walk.rows.len(), settings.notation())));
         report.figure(self.words(walk.rows.len(), settings.notation()));
         Ok(())

@@ -65,10 +65,9 @@ impl Study {
     }
 
     fn perplexity_line(&self) -> Option<String> {
-        let marks = self.marks.as_ref()?;
-        let (summary, text) = (self.summary(marks), marks.trial.name());
-        let perplexity = summary.cell(0).value.brief(Default::default(), 5);
-        Some(format!("Perplexity on {text} text: {perplexity} ({})", summary.caption()))
+        let summary = self.summary(self.marks.as_ref()?);
+        let perplexity = summary.cell(0).value.brief(Default::default(), 4);
+        Some(format!("Perplexity {perplexity}: {}", summary.caption()))
     }
 }
 
@@ -76,8 +75,13 @@ impl Solution for Study {
     fn views(&self) -> Vec<View> {
         let can_compare = self.uses(&COMPARE);
         let counts: &[&[&str]] = if self.discounted() > 0 { &[&[DISCOUNTS], &[SIZES]] } else { &[&[SIZES]] };
+        // The chart comes between where two sentences need a small screen to themselves.
+        let sentence: &[&[&str]] = match self.walk.texts.len() {
+            1 => &[&[WORDS], &[LADDER], &[SURPRISALS]],
+            _ => &[&[WORDS], &[SURPRISALS], &[LADDER]],
+        };
         let views = [
-            Some(View::new("sentence", &[&[WORDS], &[LADDER], &[SURPRISALS]])),
+            Some(View::new("sentence", sentence)),
             Some(still("next", &[&[NEXT_WORDS], &[MASSES], &[NEXT_LADDER]])),
             can_compare.then_some(still("compare", &[&[METHODS], &[CURVES]])),
             can_compare.then_some(still("tokens", &[&[TOKENISATIONS]])),
@@ -103,7 +107,13 @@ impl Solution for Study {
 
     fn headline(&self, at: &At) -> String {
         let line = match at.timeline {
-            View::MAIN => Some(self.verdict(at.step, at.settings.notation())),
+            View::MAIN => match at.step.min(self.walk.rows.len()) {
+                0 => Some("Every sentence starts at <s>".into()),
+                step => {
+                    let contest = self.contest().filter(|_| step == self.walk.rows.len());
+                    contest.or_else(|| Some(self.so_far(step - 1, at.settings.notation())))
+                }
+            },
             "next" => self.ranking(at).map(|ranking| {
                 let (context, mass) =
                     (self.spell_context(self.history(at)), significant(ranking.unseen_mass(), 3));
@@ -160,7 +170,7 @@ impl Solution for Study {
         };
         let Some(sentence) = sentence else { return Ok(Outcome::Done) };
         settings.set(&SENTENCE, &sentence)?;
-        Ok(Outcome::Notice("This is now the sentence of the first view.".into()))
+        Ok(Outcome::Show { view: Some("sentence"), step: None, cell: None })
     }
 
     fn verbs(&self) -> Vec<(Verb, &'static str)> {

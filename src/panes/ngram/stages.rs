@@ -130,6 +130,12 @@ impl Stages<'_> {
         let key = settings.key([&MODEL, &TOKENS]);
         let loaded = job.remember("arpa", key.clone(), || self.read_model())?;
         self.notes.extend_from_slice(&loaded.notes);
+        if settings.is_set(&TRAIN) {
+            self.notes.push(format!(
+                "A model was given, so {} is scored and not trained on.",
+                settings.text(&TRAIN)
+            ));
+        }
         let text = [&TEST, &TRAIN].into_iter().find(|parameter| settings.is_set(parameter));
         let test = text.map(|parameter| self.corpus(parameter)).transpose()?;
         let trial = job.remember("trial", key + &settings.key(text), || {

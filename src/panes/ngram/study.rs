@@ -216,7 +216,7 @@ fn check_inputs(settings: &Settings) -> Result<()> {
     }
 }
 
-/// The typed sentences, or else one that the model has not seen.
+/// The typed sentences, or else the first of the test.
 fn walked(settings: &Settings, marks: Option<&Marks>) -> Vec<String> {
     let first = match marks {
         Some(marks) if !settings.is_set(&SENTENCE) => marks.trial.corpus.sentence(0, SHOWN_WORDS),

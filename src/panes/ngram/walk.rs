@@ -2,7 +2,7 @@
 
 use super::ladder::Ladder;
 use super::study::Study;
-use crate::error::Result;
+use crate::error::{Result, quoted};
 use crate::explain::{Axis, Cell, Explanation, Factor, Grid, LogProb, Notation, Tone, Value, significant};
 use crate::formats::arpa::{Corpus, Encoded, Splitter};
 use crate::models::ngram::{Model, UNKNOWN};
@@ -15,7 +15,7 @@ pub const WORDS: &str = "words";
 pub const LADDER: &str = "ladder";
 const AXIS: &str = "word";
 const COLUMNS: [&str; 4] = ["P", "so far", "bits", "surprisal"];
-const BAR_WIDTH: usize = 10;
+const BAR_WIDTH: usize = 12;
 /// The chart shows this many words around the cursor.
 const CHARTED: usize = 40;
 
@@ -42,10 +42,10 @@ pub fn bits(probability: LogProb) -> f64 {
     0.0 - probability.0 / LN_2
 }
 
-/// A bar of a fixed width, in halves of a character.
+/// A bar of a fixed width. A share too small for one character still leaves a mark.
 pub fn bar(share: f64) -> String {
-    let halves = (share.clamp(0.0, 1.0) * 2.0 * BAR_WIDTH as f64).ceil() as usize;
-    format!("{:<BAR_WIDTH$}", "█".repeat(halves / 2) + &"▌".repeat(halves % 2))
+    let length = (share.clamp(0.0, 1.0) * BAR_WIDTH as f64).round() as usize;
+    format!("{:<BAR_WIDTH$}", if length == 0 && share > 0.0 { "▏".into() } else { "▇".repeat(length) })
 }
 
 impl Walk {
@@ -60,8 +60,8 @@ impl Walk {
             }
         }
         let finite = rows.iter().map(|row| bits(row.probability)).filter(|bits| bits.is_finite());
-        // Whole tens, so that the bars keep their scale while a parameter is adjusted.
-        let scale = (finite.fold(1.0, f64::max) / 10.0).ceil() * 10.0;
+        // A round number, so that the bars keep their scale while a parameter is adjusted.
+        let scale = (finite.fold(1.0, f64::max) / 6.0).ceil() * 6.0;
         Ok(Self { texts: texts.to_vec(), written: splitter.written(&corpus)?, encoded, rows, scale })
     }
 
@@ -160,31 +160,37 @@ impl Study {
             chart.add(&name, Tone::Series(sentence), Mark::Bars(1.0), points);
         }
         chart.x_range = Some([shown.start as f64 - 0.7, shown.end as f64 - 0.3]);
+        chart.size = Some((0, 7));
         chart.y_range = Some([0.0, walk.scale]);
         chart.x_labels = shown.map(|row| (row as f64, walk.word(row).to_owned())).collect();
         chart
     }
 
-    /// Each sentence's probability as far as the step has come.
-    pub fn verdict(&self, reached: usize, notation: Notation) -> String {
+    /// Which of two finished sentences is the more probable.
+    pub fn contest(&self) -> Option<String> {
         let walk = &self.walk;
-        let part = |sentence: usize| {
-            let rows = walk.rows_of(sentence);
-            let last = (rows.start..rows.end.min(reached)).next_back()?;
-            let words = &walk.written[sentence][1..=walk.rows[last].place];
-            let text = match words {
-                [first, .., before, last] if words.len() > 6 => format!("{first} … {before} {last}"),
-                _ => words.join(" "),
-            };
-            let letter = if self.is_stupid() { "S" } else { "P" };
-            let log =
-                if notation == Notation::Plain { String::new() } else { format!("{} ", notation.name()) };
-            Some(format!(
-                "{log}{letter}({text}) = {}",
-                Value::Probability(walk.rows[last].so_far).brief(notation, 3)
-            ))
+        let [first, second] = [0, 1].map(|sentence| Some(walk.rows[walk.rows_of(sentence).last()?].so_far));
+        let (first, second) = (first?, second?);
+        if first == second || first.ties_with(second) {
+            return Some("The two sentences tie".into());
+        }
+        let (winner, odds) =
+            (quoted(&walk.texts[usize::from(second > first)]), LogProb((first.0 - second.0).abs()));
+        Some(match odds.0.is_finite() {
+            true => format!("{winner} wins, {} to 1", Value::Probability(odds).brief(Notation::Plain, 3)),
+            false => format!("Only {winner} is possible"),
+        })
+    }
+
+    /// The probability of a sentence up to one of its rows.
+    pub fn so_far(&self, row: usize, notation: Notation) -> String {
+        let Row { sentence, place, so_far, .. } = self.walk.rows[row];
+        let text = match &self.walk.written[sentence][1..=place] {
+            [first, .., before, last] if place > 6 => format!("{first} … {before} {last}"),
+            words => words.join(" "),
         };
-        let parts: Vec<_> = (0..walk.texts.len()).filter_map(part).collect();
-        if parts.is_empty() { "Every sentence starts at <s>".into() } else { parts.join(", ") }
+        let letter = if self.is_stupid() { "S" } else { "P" };
+        let log = if notation == Notation::Plain { String::new() } else { format!("{} ", notation.name()) };
+        format!("{log}{letter}({text}) = {}", Value::Probability(so_far).brief(notation, 4))
     }
 }

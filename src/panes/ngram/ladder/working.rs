@@ -32,15 +32,13 @@ impl Ladder<'_> {
             if n == 0 || self.rungs[n - 1].settles() {
                 break;
             }
-            let weight = self.source(n, Column::Weight);
+            let weight = self.cell(n, Column::Weight).number();
             // An unseen context passes everything on, which needs no factor.
-            weights.extend(weight.value.number().is_some_and(|weight| weight != 1.0).then_some(weight));
+            let brief =
+                |weight| self.factor(n, Column::Weight, Value::Written(significant(weight, 3), weight));
+            weights.extend(weight.filter(|&weight| weight != 1.0).map(brief));
         }
-        let rule = if self.top().blends {
-            "Σ over orders of the weights above × own part"
-        } else {
-            "back-off weights × the longest n-gram seen"
-        };
+        let rule = if self.top().blends { "Σ weights × own part" } else { "weights × longest seen" };
         let working = Explanation::sum(format!("{} = {rule}", self.name(top)), terms);
         match self.matched() {
             matched if matched < top => {
