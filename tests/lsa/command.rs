@@ -127,6 +127,7 @@ fn half_of_the_inputs_is_a_usage_error() {
     let desk = Desk::new().with("d.txt", DEERWESTER).with("q.txt", "trees\n");
     desk.run("lsa --query trees").fails(2, &["no documents"]);
     desk.run("lsa d.txt --query a --queries q.txt").fails(2, &["--queries"]);
+    desk.run("lsa d.txt --term-vectors -").fails(2, &["Name a file"]);
     desk.run("lsa d.txt --rank 3000").fails(2, &["2048"]);
     desk.run("lsa d.txt --term zebra").fails(1, &["zebra"]);
     desk.run("lsa d.txt --document 10").fails(1, &["not a document"]);

@@ -33,6 +33,7 @@ fn the_text_column_of_a_table_is_found_by_itself() {
     assert_eq!(third_of(format!("Our titles\n\nid,Text,tag\n{body}"), ""), "6");
     assert_eq!(third_of(format!("nr,titel,art\n{body}"), ""), "4");
     assert_eq!(third_of(format!("art;titel\n{}", rows(|_, text| format!("x;{text}"))), ""), "4");
+    assert_eq!(third_of(format!("art, titel\n{}", rows(|_, text| format!("x, {text}"))), ""), "4");
     assert_eq!(third_of(rows(|number, text| format!("{number}\t{text}")), ""), "3");
     assert_eq!(third_of(rows(|number, text| format!("doc{number}\t{text}")), ""), "3");
 }
@@ -61,6 +62,8 @@ fn prose_with_commas_or_tabs_is_not_taken_for_a_table() {
     assert_eq!(third_of(rows(|_, text| format!("{text} ").replacen(' ', ", ", 1)), ""), "3");
     assert_eq!(third_of(DEERWESTER.replace(' ', "\t"), ""), "3");
     assert_eq!(third_of(DEERWESTER.replace(' ', ","), ""), "3");
+    let doubtful = Desk::new().with("d", "well, a cat\nno, a dog\nyes, a hen\nso, a fox\n");
+    assert_note(&doubtful.json("lsa d"), "pass --columns");
     let desk = Desk::new().with("d", "id,text\n1,big cat\n2,small dog\n");
     assert_note(&desk.json("lsa d"), "as a table");
     assert_eq!(desk.json("lsa d --lines")["documents"], 3);

@@ -3,8 +3,9 @@
 use crate::support::Desk;
 use std::sync::Arc;
 use trellis::error::ErrorKind;
+use trellis::explain::Place;
 use trellis::formats::Source;
-use trellis::view::{Job, Scene, Setting, Settings, Solution};
+use trellis::view::{Job, Outcome, Scene, Setting, Settings, Solution, Verb};
 
 fn example(name: &str) -> Settings {
     let pane = trellis::panes::all().into_iter().find(|pane| pane.command() == "lsa").unwrap();
@@ -34,7 +35,7 @@ fn a_new_rank_needs_no_new_decomposition() {
         let settings = set(settings.clone(), "rank", rank);
         let solution = solve(&settings, &job);
         let scene = Scene::solved(solution.clone(), settings, solution.views()[0]);
-        assert!(solution.headline(&scene.at()).starts_with(&format!("rank {rank} ")));
+        assert!(solution.headline(&scene.at()).contains(&format!("at rank {rank},")));
     }
     let further = set(settings, "rank", "200");
     assert_eq!(further.pane.solve(&further, &job).err().unwrap().kind, ErrorKind::Cancelled);
@@ -91,4 +92,19 @@ fn the_words_view_says_which_words_went_and_why() {
     let page = Desk::new().run("lsa --example three-topics --view words --format text").ok();
     let why = |word| page.lines().find(|line| line.split_whitespace().next() == Some(word)).unwrap();
     assert!(why("the").ends_with("frequent") && why("simmers").ends_with("rare"), "{page}");
+}
+
+#[test]
+fn keys_drop_the_commonest_words_and_take_them_back() {
+    let mut settings = example("deerwester");
+    let mut press = |verb| {
+        let solution = solve(&settings, &Job::quiet(true));
+        let scene = Scene::solved(solution.clone(), settings.clone(), solution.views()[0]);
+        let outcome = solution.act(verb, Place::new("stage", 0, 0), None, &scene.at(), &mut settings);
+        let Ok(Outcome::Notice(notice)) = outcome else { panic!() };
+        format!("{} {notice}", settings.text(settings.parameter("max-share").unwrap()))
+    };
+    assert_eq!(press(Verb::Remove), "0.3 Dropped: user, system, trees, graph.");
+    assert_eq!(press(Verb::Remove), "0.3 That would leave no term.");
+    assert_eq!(press(Verb::Add), "1 No longer too frequent: user, system, trees, graph.");
 }

@@ -55,8 +55,7 @@ impl Collection {
             if source.origin == Origin::File && Path::new(&source.name).is_dir() {
                 return folder::read(&source.name, encoding, columns);
             }
-            let text = source.read(encoding)?;
-            table::read(&text, columns)?.map_or_else(|| Self::of_lines(text), Ok)
+            table::read(&source.read(encoding)?, columns)
         };
         read().map_err(|error| error.in_file(&source.name))
     }

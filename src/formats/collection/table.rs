@@ -4,6 +4,7 @@ use super::{Collection, Gathered, Name};
 use crate::error::{Error, Result, listed};
 use crate::formats::table::{Content, Header, Reading, Table};
 use crate::formats::{Text, Tokens, composed};
+use foldhash::HashSet;
 use std::sync::Arc;
 
 /// Headings that mark a table of texts.
@@ -48,35 +49,60 @@ impl Columns<'_> {
     }
 }
 
-/// `None` for a file that is not a table.
-pub fn read(text: &Arc<Text>, columns: &Columns) -> Result<Option<Collection>> {
+/// A file that is not a table has a document on each line.
+pub fn read(text: &Arc<Text>, columns: &Columns) -> Result<Collection> {
     if columns.lines {
-        return Ok(None);
+        return Collection::of_lines(text.clone());
     }
     let table = |header| Table::read(text.clone(), &Reading { header, ..Reading::default() });
     let found = match find_header(&text.content, columns) {
-        Some((line, 1)) if columns.names.is_empty() => return one_column(text, line).map(Some),
+        Some((line, 1)) if columns.names.is_empty() => return one_column(text, line),
         Some((line, _)) => table(Header::Line(line)),
         None => match table(Header::Auto) {
             Ok(found) if found.has_header && header_is_document(&found) => table(Header::None),
             found => found,
         },
     };
-    let table = match found {
+    match found {
         Ok(table)
             if table.is_delimited() && (columns.asks_for_table() || is_plainly_table(&table, columns)) =>
         {
-            table
+            gather(&table, columns)
         }
-        _ if !columns.asks_for_table() => return Ok(None),
-        Err(error) => return Err(error),
-        Ok(_) => {
+        Err(error) if columns.asks_for_table() => Err(error),
+        Ok(_) if columns.asks_for_table() => {
             let remedy =
                 "Separate the cells by commas, tabs or semicolons, or leave out --columns and --names.";
-            return Err(Error::input("this is not a table with these columns", remedy));
+            Err(Error::input("this is not a table with these columns", remedy))
         }
+        doubtful => {
+            let mut collection = Collection::of_lines(text.clone())?;
+            if doubtful.is_ok_and(|table| table.is_delimited() && table.rows() > 2 && is_whole(&table)) {
+                let name = &text.name;
+                collection.notes.push(format!(
+                    "Took each line of {name} as a document. If it is a table, pass --columns."
+                ));
+            }
+            Ok(collection)
+        }
+    }
+}
+
+fn is_whole(table: &Table) -> bool {
+    table.texts(0).all(|cell| cell.is_ok())
+}
+
+/// Whether a column holds numbers, dates or a few recurring labels, as no part of prose does.
+fn has_details(table: &Table) -> bool {
+    let rows = table.rows().min(JUDGED_ROWS);
+    let has_labels = |column: usize| {
+        let labels: HashSet<_> = (0..rows).map(|row| table.cell(row, column)).collect();
+        rows >= 8 && 2 * labels.len() <= rows && labels.iter().all(|label| words_in(label) <= 2)
     };
-    gather(&table, columns).map(Some)
+    table.columns.iter().enumerate().any(|(index, column)| match column.content {
+        Content::Words => has_labels(index),
+        content => content != Content::Empty,
+    })
 }
 
 fn words_in(text: &str) -> usize {
@@ -111,14 +137,13 @@ fn is_plainly_table(table: &Table, columns: &Columns) -> bool {
         return true;
     }
     let first = table.text.content.trim_start().lines().next().unwrap_or("");
-    let has_numbers =
-        table.columns.iter().any(|column| matches!(column.content, Content::Numbers | Content::Dates));
+    let has_details = has_details(table);
     let has_tight_header = table.has_header && !first.contains(' ') && first.contains([',', ';', '|']);
     let drops_lines = table.notes.iter().any(|note| note.contains("left out"));
-    (has_numbers || has_tight_header || first.contains('\t'))
-        && (!drops_lines || has_numbers && table.has_header && table.rows() > HEAD_LINES)
+    (has_details || has_tight_header || first.contains('\t'))
+        && (!drops_lines || has_details && table.has_header && table.rows() > HEAD_LINES)
         && wordiest(table).1 >= 2 * table.rows().min(JUDGED_ROWS)
-        && table.texts(0).all(|cell| cell.is_ok())
+        && is_whole(table)
 }
 
 /// The column of words that has most of them in the first rows, and how many.
@@ -136,7 +161,15 @@ fn wordiest(table: &Table) -> (usize, usize) {
 fn gather(table: &Table, columns: &Columns) -> Result<Collection> {
     let mut gathered = Gathered::new(table.notes.clone());
     let chosen = match (columns.text, table.named(columns.text)?) {
-        ("", _) => vec![wordiest(table).0],
+        ("", _) => match wordiest(table) {
+            (_, 0) => {
+                return Err(Error::input(
+                    "no column starts with words",
+                    "Choose one with --columns, or pass --lines.",
+                ));
+            }
+            (column, _) => vec![column],
+        },
         (_, Some(column)) => vec![column],
         (names, None) => names.split(',').map(|name| table.find(name)).collect::<Result<_>>()?,
     };
@@ -149,9 +182,7 @@ fn gather(table: &Table, columns: &Columns) -> Result<Collection> {
         ));
     }
     let named = (!columns.names.is_empty()).then(|| table.find(columns.names)).transpose()?;
-    for ((row, first), line) in
-        table.texts(chosen[0]).enumerate().zip((0..table.rows()).map(|row| table.line(row)))
-    {
+    for ((row, first), line) in table.texts(chosen[0]).enumerate().zip(table.lines()) {
         let remedy = "Put quotes around a text that holds the separator, or take whole lines with --lines.";
         let first = first.map_err(|error| Error { remedy: remedy.into(), ..error })?;
         let text = chosen[1..].iter().fold(first, |text, &column| text + " " + table.cell(row, column));

@@ -194,7 +194,9 @@ impl Matrix {
 
     /// The cosine at full rank.
     pub fn cosine(&self, side: Side, a: usize, b: usize) -> f64 {
-        self.cosine_with(side, a, self.by(side).row(b), self.length(side, b))
+        let (long, short) =
+            if self.by(side).row(a).len() > self.by(side).row(b).len() { (a, b) } else { (b, a) };
+        self.cosine_with(side, long, self.by(side).row(short), self.length(side, short))
     }
 
     /// The cosine of a term or a document with a sparse vector of this length.

@@ -8,8 +8,8 @@ use super::search::Search;
 use super::words::dropped_words;
 use crate::error::{Error, Result, counted};
 use crate::explain::Axis;
-use crate::formats::Tokens;
 use crate::formats::collection::{Collection, Columns, Corpus, Index};
+use crate::formats::{Origin, Tokens};
 use crate::models::lsa::{self, Cutoffs, Factors, Matrix, Side, Space, Weighting};
 use crate::view::parameter::SEED;
 use crate::view::{Job, Parameter, Settings};
@@ -74,6 +74,11 @@ impl Analysis {
         }
     }
 
+    /// A label that cannot be taken for a number of the working beside it.
+    pub fn mention(&self, side: Side, index: usize) -> String {
+        format!("{}{}", if side == Side::Documents { "doc " } else { "" }, self.label(side, index))
+    }
+
     /// The start of a document, on one line.
     pub fn opening(&self, document: usize) -> String {
         const SHOWN: usize = 70;
@@ -105,6 +110,13 @@ fn check_usage(settings: &Settings) -> Result<()> {
     clash(&QUERY, &QUERIES, "Give one of them.")?;
     clash(&LINES, &COLUMNS, "Give one of them.")?;
     clash(&LINES, &NAMES, "Give one of them.")?;
+    let is_dash = |parameter: &&Parameter| {
+        settings.source(parameter).is_some_and(|file| file.origin == Origin::StandardInput)
+    };
+    if let Some(parameter) = [&TERM_VECTORS, &DOCUMENT_VECTORS].into_iter().find(is_dash) {
+        let remedy = "Name a file, or print the vectors with --view vectors.";
+        return Err(Error::usage(format!("--{} cannot be standard output", parameter.name), remedy));
+    }
     let remedy = "A model keeps its documents and their weights. Leave one of the two out.";
     COUNTING.into_iter().chain(WEIGHING).try_for_each(|fixed| clash(&MODEL, fixed, remedy))
 }

@@ -16,7 +16,7 @@ pub enum Item<'a> {
 impl Analysis {
     fn item_name(&self, item: Item) -> String {
         match item {
-            Item::Row(side, index) => self.label(side, index),
+            Item::Row(side, index) => self.mention(side, index),
             Item::Query(_) => "query".into(),
         }
     }
@@ -41,7 +41,7 @@ impl Analysis {
             }
         };
         let part =
-            |d: usize| Term::new(format!("d = {}", d + 1), [factor(a, first, d), factor(b, second, d)]);
+            |d: usize| Term::new(format!("dim {}", d + 1), [factor(a, first, d), factor(b, second, d)]);
         over_lengths(
             self.formula(a, b),
             (0..rank).map(part),
@@ -51,21 +51,21 @@ impl Analysis {
     }
 
     /// At full rank, where only what both hold counts.
-    pub fn explain_full_cosine(&self, a: Item, side: Side, index: usize) -> Explanation {
+    pub fn explain_full_cosine(&self, a: Item, side: Side, index: usize, cosine: f64) -> Explanation {
         let matrix = &self.space.matrix;
         let cell = move |own: usize, across: usize, weight: f64| match side {
             Side::Terms => Factor::number(weight).at(WEIGHTS, own, across),
             Side::Documents => Factor::number(weight).at(WEIGHTS, across, own),
         };
-        let (cells, length, cosine): (Box<dyn Iterator<Item = (usize, Factor)>>, _, _) = match a {
+        let (cells, length): (Box<dyn Iterator<Item = (usize, Factor)>>, _) = match a {
             Item::Row(_, own) => {
                 let cells =
                     matrix.by(side).row(own).map(move |(across, weight)| (across, cell(own, across, weight)));
-                (Box::new(cells), matrix.length(side, own), matrix.cosine(side, own, index))
+                (Box::new(cells), matrix.length(side, own))
             }
             Item::Query(query) => {
                 let cells = query.weights.iter().map(|&(term, weight)| (term, Factor::number(weight)));
-                (Box::new(cells), query.length, self.space.word_match(query, index))
+                (Box::new(cells), query.length)
             }
         };
         let formula = self.formula(a, Item::Row(side, index));
@@ -78,7 +78,7 @@ impl Analysis {
         }
         let shared = cells.filter_map(|(across, factor)| {
             let weight = Some(matrix.by(side).get(index, across)).filter(|weight| *weight != 0.0)?;
-            Some(Term::new(self.label(other, across), [factor, cell(index, across, weight)]))
+            Some(Term::new(self.mention(other, across), [factor, cell(index, across, weight)]))
         });
         over_lengths(formula, shared, cosine, [length, matrix.length(side, index)])
     }

@@ -1,7 +1,10 @@
 //! The singular values, the share that they keep, and each dimension's strongest terms.
 
 use super::analysis::Analysis;
-use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Term, Tone, Touch, significant, subscript};
+use super::stages::rounded;
+use crate::explain::{
+    Axis, Cell, Explanation, Factor, Grid, Term, Tone, Touch, Value, significant, subscript,
+};
 use crate::models::lsa::{Factors, Hit, Leaders, Side};
 use crate::report::{Chart, Mark};
 
@@ -9,6 +12,8 @@ pub const SPECTRUM: &str = "spectrum";
 pub const SCREE: &str = "scree";
 pub const TOPICS: &str = "topics";
 
+/// On a small screen, this gives a chart a page of its own.
+pub const CHART_SIZE: (usize, usize) = (30, 10);
 const STRONGEST: usize = 12;
 
 /// For each dimension, the terms that lie furthest along it either way.
@@ -38,8 +43,8 @@ impl Analysis {
         let cell = move |dimension: usize, column| {
             let cell = match column {
                 0 => Cell::number(values[dimension]),
-                1 => Cell::number(values[dimension].powi(2) / energy),
-                2 => Cell::number(self.space.kept(dimension + 1)),
+                1 => rounded(values[dimension].powi(2) / energy, 4),
+                2 => rounded(self.space.kept(dimension + 1), 4),
                 _ => Cell::text(self.strongest_words(dimension)),
             };
             if dimension < self.space.rank { cell } else { cell.toned(Tone::Dim) }
@@ -93,6 +98,7 @@ impl Analysis {
         let points = (1..).map(f64::from).zip(values.iter().copied());
         chart.add("kept", Tone::Series(0), Mark::Bars(1.0), points.clone().take(rank));
         chart.add("cut", Tone::Dim, Mark::Bars(1.0), points.skip(rank));
+        chart.size = Some(CHART_SIZE);
         chart.x_range = Some([0.5, values.len() as f64 + 0.5]);
         chart.y_range = Some([0.0, values[0]]);
         chart
@@ -103,8 +109,7 @@ impl Analysis {
         let cell = move |place, dimension| {
             let weight = self.space.factors.unit(Side::Terms, term(place, dimension), dimension);
             let text = format!("{} {weight:+.2}", self.label(Side::Terms, term(place, dimension)));
-            Cell::from(crate::explain::Value::Written(text, weight))
-                .toned(Tone::Series(usize::from(weight < 0.0)))
+            Cell::from(Value::Written(text, weight)).toned(Tone::Series(usize::from(weight < 0.0)))
         };
         let rows = Axis::numbered("place", self.topics.strongest(0).len());
         Grid::new("strongest terms in U", rows, self.dimension_axis(), cell).explained(

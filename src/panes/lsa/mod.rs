@@ -15,7 +15,7 @@ mod words;
 use crate::error::Result;
 use crate::formats::collection::Index;
 use crate::view::{Example, Job, Pane, Parameter, Settings, Solution};
-use parameters::{DOCUMENTS, MAX_SHARE, MIN_COUNT, MODEL, QUERY, RANK, TERM, WEIGHTING};
+use parameters::{DOCUMENTS, MAX_SHARE, MIN_COUNT, MODEL, QUERY, RANK, WEIGHTING};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use std::sync::Arc;
@@ -53,11 +53,7 @@ const EXAMPLES: &[Example] = &[
     Example {
         name: "chinese",
         about: "Text without spaces, in which each character is a term",
-        values: &[
-            (&DOCUMENTS, include_str!("../../../assets/lsa/chinese.txt")),
-            (&QUERY, "猫"),
-            (&TERM, "猫"),
-        ],
+        values: &[(&DOCUMENTS, include_str!("../../../assets/lsa/chinese.txt")), (&QUERY, "猫")],
     },
 ];
 

@@ -2,6 +2,7 @@
 
 use super::analysis::{Analysis, noun};
 use super::cosine::Item;
+use super::dimensions::CHART_SIZE;
 use super::parameters::{DOCUMENT, TERM, VERSUS};
 use super::stages::rounded;
 use crate::error::{Error, Result, quoted};
@@ -24,7 +25,8 @@ pub struct Neighbours {
     /// The cosine of the two terms at full rank, and at each rank from 1.
     pub full_cosine: f64,
     pub cosines: Vec<f64>,
-    lists: [Vec<Hit>; 2],
+    /// The neighbours on each side, with their cosines at full rank.
+    lists: [(Vec<Hit>, Vec<f64>); 2],
     /// A term or a document that was asked for and is not there.
     pub problem: Option<Error>,
 }
@@ -43,7 +45,10 @@ impl Neighbours {
         let list = |side, index| {
             let hits =
                 space.nearest(side, &[space.point(side, index)], analysis.top.saturating_add(1)).concat();
-            hits.into_iter().filter(|hit| hit.index != index).take(analysis.top).collect()
+            let hits: Vec<Hit> =
+                hits.into_iter().filter(|hit| hit.index != index).take(analysis.top).collect();
+            let full = hits.iter().map(|hit| space.matrix.cosine(side, index, hit.index)).collect();
+            (hits, full)
         };
         let cosine =
             |rank| space.point_at(rank, Side::Terms, term).cosine(space.point_at(rank, Side::Terms, versus));
@@ -59,7 +64,7 @@ impl Neighbours {
     }
 
     pub fn of(&self, side: Side) -> (usize, &[Hit]) {
-        (if side == Side::Terms { self.term } else { self.document }, &self.lists[side as usize])
+        (if side == Side::Terms { self.term } else { self.document }, &self.lists[side as usize].0)
     }
 }
 
@@ -105,7 +110,7 @@ impl Analysis {
     }
 
     pub fn near(&self, side: Side) -> Figure<'_> {
-        let (own, hits) = self.neighbours.of(side);
+        let ((own, hits), full) = (self.neighbours.of(side), &self.neighbours.lists[side as usize].1);
         let title = format!("near {} {}", noun(side), self.label(side, own));
         if hits.is_empty() {
             return Figure::Text(title, vec![format!("It has no neighbour at rank {}.", self.space.rank)]);
@@ -116,12 +121,12 @@ impl Analysis {
         names.extend((side == Side::Documents).then(|| "text".into()));
         let cell = move |row: usize, column| match column {
             0 => rounded(hits[row].score, 3),
-            1 => rounded(self.space.matrix.cosine(side, own, hits[row].index), 3),
+            1 => rounded(full[row], 3),
             _ => Cell::text(self.opening(hits[row].index)),
         };
         let explain = move |row: usize, column| match column {
             0 => self.explain_cosine(self.space.rank, Item::Row(side, own), Item::Row(side, hits[row].index)),
-            1 => self.explain_full_cosine(Item::Row(side, own), side, hits[row].index),
+            1 => self.explain_full_cosine(Item::Row(side, own), side, hits[row].index, full[row]),
             _ => Explanation::given(self.opening(hits[row].index)),
         };
         Grid::new(title, rows, Axis::owning("", names), cell)
@@ -151,7 +156,7 @@ impl Analysis {
         let (a, b) = (Item::Row(Side::Terms, *term), Item::Row(Side::Terms, *versus));
         let explain = move |_, column: usize| match column < cosines.len() {
             true => self.explain_cosine(column + 1, a, b),
-            false => self.explain_full_cosine(a, Side::Terms, *versus),
+            false => self.explain_full_cosine(a, Side::Terms, *versus, *full_cosine),
         };
         let title = format!("cos({})", self.pair_names());
         Grid::new(title, Axis::of("", &["cosine"]), Axis::new("rank", cosines.len() + 1, label), cell)
@@ -165,6 +170,7 @@ impl Analysis {
         chart.add("at full rank", Tone::Dim, Mark::Dashed, full);
         chart.add("cosine", Tone::Series(0), Mark::Line, (1..).map(f64::from).zip(cosines.iter().copied()));
         chart.y_range = Some([cosines.iter().copied().fold(0.0, f64::min), 1.0]);
+        chart.size = Some(CHART_SIZE);
         chart.cursor = Some(self.space.rank as f64);
         chart
     }

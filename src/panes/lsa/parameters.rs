@@ -75,15 +75,14 @@ pub const STOP_WORDS: Parameter =
 pub const TOKENS: Parameter =
     Parameter::choice("tokens", Tokens::NAMES).help("How text is split").place(Bottom);
 
-pub const TERM: Parameter = Parameter::new("term", Kind::Text, "auto")
-    .help("The term whose neighbours are listed")
-    .clears(&["versus"]);
+pub const TERM: Parameter =
+    Parameter::text("term").help("The term whose neighbours are listed").clears(&["versus"]);
 
-pub const VERSUS: Parameter = Parameter::new("versus", Kind::Text, "auto")
-    .help("The term to compare it with at every rank. Auto is the closest one that it never meets");
+pub const VERSUS: Parameter = Parameter::text("versus")
+    .help("The term to compare it with at every rank. The default is a close one that it never meets");
 
-pub const DOCUMENT: Parameter = Parameter::new("document", Kind::Text, "auto")
-    .help("The document whose neighbours are listed, by line or name");
+pub const DOCUMENT: Parameter =
+    Parameter::text("document").help("The document whose neighbours are listed, by line or name");
 
 pub const TOP: Parameter = Parameter::integer("top", 0, MANY, "10")
     .help("How many results and neighbours to list. 0 lists all")

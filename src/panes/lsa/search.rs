@@ -105,7 +105,7 @@ impl Analysis {
         (query, remark)
     }
 
-    /// `filled` is the number of results whose cosine is shown.
+    /// `filled` is the number of results whose cosine is shown, counting up from the last.
     pub fn ranking(&self, filled: usize) -> Figure<'_> {
         self.results(format!("search at rank {}", self.space.rank), &self.search.ranking, false, filled)
     }
@@ -129,10 +129,10 @@ impl Analysis {
             match names[column] {
                 "text" => Cell::text(self.opening(document)),
                 "words" => rounded(words, 3),
-                _ if row >= filled => Value::Pending.into(),
+                _ if hits.len() - row > filled => Value::Pending.into(),
                 _ => match query.point().cosine(self.space.point(Side::Documents, document)) {
                     cosine if words == 0.0 && cosine > 0.5 => {
-                        rounded(cosine, 3).toned(Tone::Good).marked('+')
+                        rounded(cosine, 3).toned(Tone::Good).marked('*')
                     }
                     cosine => rounded(cosine, 3),
                 },
@@ -142,10 +142,15 @@ impl Analysis {
             let (item, document) = (Item::Query(query), hits[row].index);
             match names[column] {
                 "text" => Explanation::given(self.opening(document)),
-                "words" => self.explain_full_cosine(item, Side::Documents, document),
+                "words" => self.explain_full_cosine(
+                    item,
+                    Side::Documents,
+                    document,
+                    self.space.word_match(query, document),
+                ),
                 _ => match self.explain_cosine(self.space.rank, item, Item::Row(Side::Documents, document)) {
                     working if cell(row, column).mark.is_some() => {
-                        working.remark("It shares no word with the query.")
+                        working.remark("* It shares no word with the query.")
                     }
                     working => working,
                 },

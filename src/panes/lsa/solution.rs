@@ -5,30 +5,33 @@ use super::dimensions::{SCREE, SPECTRUM, TOPICS};
 use super::neighbours::{NEAR_DOCUMENTS, NEAR_TERMS, PAIR, PAIR_CHART};
 use super::parameters::{ACROSS, COUNTING, DOCUMENT, RANK, SHOWN_QUERY, TERM, UP, VERSUS, WEIGHING};
 use super::search::{FOLDED, MATCHING, RANKING};
-use super::stages::{COUNTS, DOCUMENT_ROWS, REBUILT, SIGMA, STAGE, STAGES, TERM_ROWS, U, V, WEIGHTS};
+use super::stages::{COUNTS, DOCUMENT_ROWS, REBUILT, SIGMA, STAGE, STAGES, TERM_ROWS, TEXTS, U, V, WEIGHTS};
 use super::words::{DROPPED, TERMS};
 use crate::error::{Error, Result};
 use crate::explain::{Place, significant};
 use crate::formats::collection::Index;
 use crate::models::lsa::Side;
 use crate::report::{Figure, Report};
-use crate::view::{At, Edit, Outcome, Parameter, Settings, Shown, Solution, Step, View};
+use crate::view::{At, Edit, Outcome, Parameter, Settings, Shown, Solution, Step, Verb, View};
 use std::io::Write;
 
 const MAP: &str = "map";
 /// The timeline of views that have no steps. Each other one is named for the grid that it fills.
 const STILL: &str = "still";
 
+/// A collection of up to this many documents is listed in the sidebar.
+const MOST_IN_SIDEBAR: usize = 20;
+
 const VIEWS: [View; 10] = [
     View::new("stages", &[&[STAGE], &[PAIR_CHART, RANKING]]),
     View::new("search", &[&[RANKING, MATCHING], &[FOLDED]]).timeline(RANKING),
     View::new("map", &[&[MAP]]).timeline(STILL),
     View::new("neighbours", &[&[NEAR_TERMS, NEAR_DOCUMENTS], &[PAIR], &[PAIR_CHART]]).timeline(STILL),
-    View::new("dimensions", &[&[SPECTRUM], &[SCREE, TOPICS]]).timeline(STILL),
+    View::new("dimensions", &[&[SPECTRUM, SCREE], &[TOPICS]]).timeline(STILL),
     View::new("words", &[&[DROPPED, TERMS]]).timeline(STILL),
     View::new("weights", &[&[WEIGHTS], &[COUNTS, TERMS]]).timeline(WEIGHTS),
     View::new("factors", &[&[U, SIGMA], &[V]]).timeline(STILL),
-    View::new("rebuilt", &[&[REBUILT], &[U, SIGMA], &[V]]).timeline(REBUILT),
+    View::new("rebuilt", &[&[REBUILT, U], &[SIGMA, V]]).timeline(REBUILT),
     View::new("vectors", &[&[TERM_ROWS, DOCUMENT_ROWS]]).timeline(STILL),
 ];
 
@@ -43,9 +46,9 @@ impl Solution for Analysis {
             STAGE => self.figure(STAGES[at.step.min(STAGES.len() - 1)].0, at),
             COUNTS => self.counts().into(),
             WEIGHTS => self.weights(filled).into(),
-            U => self.u().into(),
+            U => self.u(at.timeline == REBUILT).into(),
             SIGMA => self.sigma().into(),
-            V => self.v().into(),
+            V => self.v(at.timeline == REBUILT).into(),
             REBUILT => self.rebuilt(filled).into(),
             TERM_ROWS => self.rows(Side::Terms).into(),
             DOCUMENT_ROWS => self.rows(Side::Documents).into(),
@@ -82,22 +85,43 @@ impl Solution for Analysis {
             View::MAIN => return self.stage_step(at),
             WEIGHTS => self.weighed_at(at.step),
             REBUILT => self.rebuilt_at(at.step),
-            RANKING => at.step.checked_sub(1).map(|row| Place::new(RANKING, row, 0)),
+            RANKING => self
+                .search
+                .ranking
+                .len()
+                .checked_sub(at.step)
+                .filter(|_| at.step > 0)
+                .map(|row| Place::new(RANKING, row, 0)),
             _ => None,
         };
         Step { caption: None, cell }
     }
 
-    fn headline(&self, _: &At) -> String {
+    fn headline(&self, at: &At) -> String {
         let (rank, pair) = (self.space.rank, &self.neighbours);
-        let kept = format!("rank {rank} keeps {:.0}%", 100.0 * self.space.kept(rank));
-        let Some(cosine) = pair.cosines.get(rank - 1) else { return kept };
-        let [cosine, full] = [*cosine, pair.full_cosine].map(|x| significant((x * 1e3).round() / 1e3, 3));
-        format!("{kept}; cos({}) = {cosine}, and {full} at full rank", self.pair_names())
+        let short = |cosine: f64| significant((cosine * 100.0).round() / 100.0, 3);
+        match (self.search.ranking.first(), pair.cosines.get(rank - 1)) {
+            (Some(best), _) if at.timeline == RANKING => {
+                format!("best at rank {rank}: document {}", self.label(Side::Documents, best.index))
+            }
+            (_, Some(&cosine)) => {
+                format!(
+                    "cos({}) = {} at rank {rank}, {} in full",
+                    self.pair_names(),
+                    short(cosine),
+                    short(pair.full_cosine)
+                )
+            }
+            _ => format!("rank {rank}"),
+        }
     }
 
     fn report(&self, settings: &Settings) -> Result<Report<'_>> {
         self.full_report(settings)
+    }
+
+    fn sheets(&self) -> Vec<&'static str> {
+        if self.space.matrix.count(Side::Documents) <= MOST_IN_SIDEBAR { vec![TEXTS] } else { Vec::new() }
     }
 
     fn notes(&self) -> Vec<String> {
@@ -137,6 +161,14 @@ impl Solution for Analysis {
             settings.set(parameter, &self.label(side, hit.index))?;
         }
         Ok(Outcome::Done)
+    }
+
+    fn verbs(&self) -> Vec<(Verb, &'static str)> {
+        if self.saved { Vec::new() } else { vec![(Verb::Remove, "drop commonest"), (Verb::Add, "take back")] }
+    }
+
+    fn act(&self, verb: Verb, _: Place, _: Option<&str>, _: &At, settings: &mut Settings) -> Result<Outcome> {
+        self.move_max_share(verb == Verb::Remove, settings)
     }
 
     fn model_extension(&self) -> Option<&'static str> {

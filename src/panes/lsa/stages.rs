@@ -39,6 +39,14 @@ pub fn rounded(x: f64, decimals: usize) -> Cell {
     }
 }
 
+fn as_given(given: bool, working: Explanation) -> Explanation {
+    if given {
+        Explanation::given(working.formula).remark("The factors view has its working.")
+    } else {
+        working
+    }
+}
+
 fn shaded(cell: Cell, share: f64) -> Cell {
     if share > 0.02 { cell.heated(share.min(1.0)) } else { cell }
 }
@@ -177,16 +185,21 @@ impl Analysis {
         if self.space.matrix.count(Side::Documents) > 100 { 5 } else { 3 }
     }
 
-    pub fn u(&self) -> Grid<'_> {
+    /// Where U and V are `given`, as for working out the reconstruction by hand, they have no working.
+    pub fn u(&self, given: bool) -> Grid<'_> {
         let cell = |term, dimension| self.unit_cell(Side::Terms, term, dimension);
-        Grid::new("U: terms", self.axis(Side::Terms), self.dimension_axis(), cell)
-            .explained(|term, dimension| self.explain_unit(Side::Terms, term, dimension))
+        Grid::new("U: terms", self.axis(Side::Terms), self.dimension_axis(), cell).explained(
+            move |term, dimension| as_given(given, self.explain_unit(Side::Terms, term, dimension)),
+        )
     }
 
-    pub fn v(&self) -> Grid<'_> {
+    pub fn v(&self, given: bool) -> Grid<'_> {
         let cell = |dimension, document| self.unit_cell(Side::Documents, document, dimension);
-        Grid::new("Vᵀ: documents", self.dimension_axis(), self.axis(Side::Documents), cell)
-            .explained(|dimension, document| self.explain_unit(Side::Documents, document, dimension))
+        Grid::new("Vᵀ: documents", self.dimension_axis(), self.axis(Side::Documents), cell).explained(
+            move |dimension, document| {
+                as_given(given, self.explain_unit(Side::Documents, document, dimension))
+            },
+        )
     }
 
     /// U = X·V·Σ⁻¹ and V = Xᵀ·U·Σ⁻¹: each side is a weighted sum of the other.
@@ -207,7 +220,7 @@ impl Analysis {
                 Factor::number(weight).at(WEIGHTS, term, document),
                 self.unit_factor(other, across, dimension),
             ];
-            Term::new(self.label(other, across), factors)
+            Term::new(self.mention(other, across), factors)
         });
         Explanation::long_sum(formula, terms, total).over(self.sigma_factor(dimension))
     }
@@ -237,11 +250,15 @@ impl Analysis {
             true => self.weight_cell(self.space.rebuilt(term, document)),
             false => Value::Pending.into(),
         };
-        self.term_by_document(format!("X at rank {}", self.space.rank), cell).explained(|term, document| {
+        self.term_by_document(
+            format!("X at rank {}: keeps {:.0}%", self.space.rank, 100.0 * self.space.kept(self.space.rank)),
+            cell,
+        )
+        .explained(|term, document| {
             let part = |dimension: usize| {
                 let u = self.unit_factor(Side::Terms, term, dimension);
                 let v = self.unit_factor(Side::Documents, document, dimension);
-                Term::new(format!("d = {}", dimension + 1), [u, self.sigma_factor(dimension), v])
+                Term::new(format!("dim {}", dimension + 1), [u, self.sigma_factor(dimension), v])
             };
             let formula = format!(
                 "X{}({}) = Σ U(t,d)·σ(d)·V(j,d)",

@@ -1,11 +1,13 @@
 //! The words that became terms, with their weights, and those that the cut-offs took.
 
 use super::analysis::Analysis;
+use super::parameters::MAX_SHARE;
 use super::stages::{COUNTS, rounded};
-use crate::error::{counted, quoted};
+use crate::error::{Result, counted, listed, quoted};
 use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Term, significant};
 use crate::models::lsa::{Counts, Dropped, Matrix, Side, Weighting};
 use crate::report::Figure;
+use crate::view::{Outcome, Settings};
 use std::cmp::Reverse;
 
 pub const TERMS: &str = "terms";
@@ -18,7 +20,40 @@ pub fn dropped_words(counts: &Counts, matrix: &Matrix) -> Vec<usize> {
     words
 }
 
+/// The shortest decimal from `low` up to but not including `high`.
+fn round_between(low: f64, high: f64) -> f64 {
+    let rounded = (1..10).map(|digits| (low * 10f64.powi(digits)).ceil() / 10f64.powi(digits));
+    rounded.into_iter().find(|share| (low..high).contains(share)).unwrap_or(low)
+}
+
 impl Analysis {
+    /// Moves the max share just far enough to drop the most widespread terms, or to take back the
+    /// least widespread of the words that it dropped.
+    pub fn move_max_share(&self, drop: bool, settings: &mut Settings) -> Result<Outcome> {
+        let (counts, terms) = (&self.corpus.counts, &self.space.matrix.terms);
+        let (kept, frequent) = (self.space.matrix.words.iter().copied(), self.dropped.iter().copied());
+        let frequent = frequent.filter(|&word| terms[word] == Err(Dropped::Frequent));
+        let (kept_shares, frequent_shares) =
+            (kept.clone().map(|word| counts.share(word)), frequent.clone().map(|word| counts.share(word)));
+        let (moved, low, high) = if drop {
+            let widest = kept_shares.clone().fold(0.0, f64::max);
+            (widest, kept_shares.filter(|share| *share < widest).reduce(f64::max), widest)
+        } else {
+            let next = frequent_shares.clone().reduce(f64::min);
+            let after = frequent_shares.filter(|share| Some(*share) > next).fold(2.0, f64::min);
+            (next.unwrap_or_default(), next, after)
+        };
+        let Some(low) = low else {
+            return Ok(Outcome::Notice(
+                if drop { "That would leave no term." } else { "No word is dropped as frequent." }.into(),
+            ));
+        };
+        settings.set(&MAX_SHARE, &if high > 1.0 { 1.0 } else { round_between(low, high) }.to_string())?;
+        let words = kept.chain(frequent).filter(|&word| counts.share(word) == moved);
+        let words = listed(words.map(|word| &self.corpus.vocabulary.words()[word]));
+        Ok(Outcome::Notice(format!("{}: {words}.", if drop { "Dropped" } else { "No longer too frequent" })))
+    }
+
     /// The count or the share of a word.
     fn usage_cell(&self, word: usize, column: usize) -> Cell {
         let counts = &self.corpus.counts;
@@ -44,7 +79,7 @@ impl Analysis {
             0 => {
                 let part = |(document, _)| {
                     let count = Factor::number(self.count(term, document)).at(COUNTS, term, document);
-                    Term::new(self.label(Side::Documents, document), [count])
+                    Term::new(self.mention(Side::Documents, document), [count])
                 };
                 let total = self.corpus.counts.totals[matrix.words[term]] as f64;
                 Explanation::long_sum(
@@ -83,7 +118,7 @@ impl Analysis {
                 let part = |(document, _)| {
                     let p = self.count(term, document) / counts.totals[word] as f64;
                     Term::new(
-                        self.label(Side::Documents, document),
+                        self.mention(Side::Documents, document),
                         [p, p.log(documents as f64)].map(Factor::number),
                     )
                 };
