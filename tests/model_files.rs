@@ -143,7 +143,7 @@ fn models() -> impl Strategy<Value = Model> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(200)
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
     })]
 
     #[test]
@@ -152,6 +152,24 @@ proptest! {
         write(&model, Some(Tokens::Chars), &name, &mut saved).unwrap();
         let file = read(std::str::from_utf8(&saved).unwrap()).unwrap();
         prop_assert_eq!((file.model, file.tokens, file.notes), (model, Some(Tokens::Chars), Vec::new()));
+    }
+
+    #[test]
+    fn any_edits_leave_a_sound_model_or_an_error(commands in prop::collection::vec(
+        "(add|remove|rename) (state|symbol|stop) (hot|cold|3|x)?( y)?|(start|transition|emission)( (hot|cold|x|1|stop)){0,2} [=~]( (0|1|1/3|.5|2)){1,3}",
+        1..8,
+    )) {
+        let mut file = read(ICE_CREAM).unwrap();
+        for command in &commands {
+            let mut next = file.clone();
+            if next.apply(command, &Locks::default()).is_ok() {
+                file = next;
+            }
+            prop_assert_eq!(file.model.check(), Ok(()), "{}", command);
+            for (entry, text) in &file.written {
+                prop_assert!((file.model.get(*entry) - trellis::formats::number::typed(text).unwrap()).abs() < 1e-8, "{}", command);
+            }
+        }
     }
 
     #[test]

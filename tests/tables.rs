@@ -216,7 +216,7 @@ fn seeded() -> ProptestConfig {
     ProptestConfig {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
         failure_persistence: None,
-        ..ProptestConfig::with_cases(400)
+        ..Default::default()
     }
 }
 

@@ -2,7 +2,10 @@
 
 use super::desk;
 use super::support::Desk;
+use proptest::prelude::*;
 use serde_json::{Value, json};
+use trellis::formats::Source;
+use trellis::view::{Job, Setting, Settings};
 
 const CHAIN: &str = "start = [0.5, 0.5]\ntransition = [[0.9, 0.1], [0.2, 0.8]]\n";
 
@@ -115,4 +118,32 @@ fn csv_gives_each_state_beside_the_inputs_own_columns() {
         table,
         "t,sequence,who,eaten,state,hmm_state\n1,b,b,3,'=1+1,hot\n2,b,b,1,y,cold\n1,a,a,1,x,hot\n"
     );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_text_gives_a_path_or_an_error(
+        data in "([1-3]|[0-9]{1,4}|[a-cé#>]|[,;\t |.:\"/-]| |\n|\n|\r\n|NA|year|2024-01-0[1-9]|1e308){0,30}",
+        emission in prop::sample::select(&[
+            "{symbols = [1, 2, 3], probabilities = [[0.5, 0.5, 0], [0.2, 0.8, 0]]}",
+            "{rates = [1, 5]}",
+            "{means = [0, 1], covariances = [1, 1]}",
+            "{means = [[0, 0], [1, 1]], covariances = [[[1, 0], [0, 1]], [[1, 0], [0, 1]]]}",
+        ]),
+        flag in prop::sample::select(&[("gaps", "fill"), ("gaps", "split"), ("tokens", "chars"), ("group", "1"), ("time", "1"), ("columns", "1-2"), ("header", "2")]),
+    ) {
+        let pane = super::pane();
+        let mut settings = Settings::empty(pane);
+        for (name, text) in [("model", format!("{CHAIN}emission = {emission}")), ("data", data)] {
+            settings.put(settings.parameter(name).unwrap(), Some(Setting::File(Source::memory(name, text))));
+        }
+        settings.set(settings.parameter(flag.0).unwrap(), flag.1).unwrap();
+        if let Ok(solution) = pane.solve(&settings, &Job::quiet(true)) && solution.problem().is_none() {
+            let mut out = Vec::new();
+            solution.report(&settings).unwrap().write(trellis::report::Format::Json, &[], &mut out).unwrap();
+            prop_assert!(serde_json::from_slice::<Value>(&out).unwrap()["sequences"][0]["log_probability"].is_f64());
+        }
+    }
 }

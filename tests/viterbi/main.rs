@@ -6,7 +6,7 @@ mod support;
 
 use serde_json::json;
 use support::{Desk, assert_near};
-use trellis::view::{Job, Scene, Settings};
+use trellis::view::{Job, Pane, Scene, Settings};
 
 const ICE_CREAM: &str = include_str!("../../assets/hmm/ice-cream.toml");
 
@@ -14,8 +14,12 @@ fn desk() -> Desk {
     Desk::new().with("m.toml", ICE_CREAM)
 }
 
+fn pane() -> &'static dyn Pane {
+    trellis::panes::all().into_iter().find(|pane| pane.command() == "viterbi").unwrap()
+}
+
 fn scene(example: &str, flags: &[(&str, &str)]) -> Scene {
-    let pane = trellis::panes::all().into_iter().find(|pane| pane.command() == "viterbi").unwrap();
+    let pane = pane();
     let mut settings = Settings::from_example(pane, example).unwrap();
     for (name, value) in flags {
         settings.set(settings.parameter(name).unwrap(), value).unwrap();

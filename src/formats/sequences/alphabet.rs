@@ -89,6 +89,9 @@ impl<'a> Alphabet<'a> {
                 ids.push(self.byte_id(byte));
                 at += 2;
             }
+            if let [byte @ b'!'..=b'~'] = bytes[at..] {
+                return ids.push(self.byte_id(byte));
+            }
         }
         tokens.each(&line[at..], |symbol| ids.push(self.id(symbol)));
     }

@@ -11,6 +11,9 @@ use crate::error::{Result, counted};
 use crate::limits;
 use crate::models::em::MISSING;
 
+/// A line with more bytes than this is a whole sequence.
+const LONGEST_STEP: usize = 1 << 12;
+
 #[derive(Debug, Default)]
 pub struct Sequences {
     /// All sequences end to end. Each id is [`MISSING`] or one of the alphabet's.
@@ -34,24 +37,11 @@ impl Sequences {
             return Ok(read);
         }
         read.reserve(text.content.len() / if tokens == Tokens::Chars { 1 } else { 2 })?;
-        let (mut comments, mut upright) = (0, true);
-        for (index, line) in text.content.lines().enumerate() {
-            let before = read.ids.len();
-            if before == 0 && is_remark(line) && !alphabet.knows("#") {
-                comments += 1;
-                continue;
-            }
-            if !line.starts_with("```") {
-                alphabet.add_line(line, tokens, &mut read.ids);
-            }
-            if read.ids.len() == before {
-                continue;
-            }
-            limits::OBSERVATIONS.check(read.ids.len())?;
-            upright &= read.ids.len() == before + 1;
-            read.ends.push(read.ids.len());
-            read.lines.push(index + 1);
-        }
+        let is_above =
+            |line: &str| line.trim().is_empty() || is_fence(line) || is_remark(line) && !alphabet.knows("#");
+        let above = numbered_lines(&text.content).take_while(|(_, line)| is_above(line));
+        let (skipped, comments) = above
+            .fold((0, 0), |(_, comments), (number, line)| (number, comments + usize::from(is_remark(line))));
         if comments > 0 {
             read.notes.push(format!(
                 "{} at the top of {} left out.",
@@ -59,10 +49,56 @@ impl Sequences {
                 text.name
             ));
         }
-        if upright && read.ids.len() > 1 {
-            read.stand_upright(&text.name);
+        let lines = || numbered_lines(&text.content).skip(skipped).filter(|(_, line)| !is_fence(line));
+        if read.read_upright(lines(), tokens, alphabet, &text.name)? {
+            return Ok(read);
+        }
+        read.ids.clear();
+        limits::room_for(text.line_at(usize::MAX), 4, "its sequences")?;
+        for (number, line) in lines() {
+            let before = read.ids.len();
+            alphabet.add_line(line, tokens, &mut read.ids);
+            limits::OBSERVATIONS.check(read.ids.len())?;
+            if read.ids.len() > before {
+                read.ends.push(read.ids.len());
+                read.lines.push(number);
+            }
         }
         Ok(read)
+    }
+
+    /// Reads a step from each line, and gives up at the first line that has several.
+    fn read_upright<'a>(
+        &mut self,
+        lines: impl Iterator<Item = (usize, &'a str)>,
+        tokens: Tokens,
+        alphabet: &mut Alphabet,
+        name: &str,
+    ) -> Result<bool> {
+        let (mut first, mut filled, mut length) = (None, 0, 0);
+        for (number, line) in lines {
+            let before = self.ids.len();
+            if line.len() > LONGEST_STEP {
+                return Ok(false);
+            }
+            alphabet.add_line(line, tokens, &mut self.ids);
+            match self.ids.len() - before {
+                0 => self.ids.push(MISSING),
+                1 => (filled, length) = (filled + 1, before + 1),
+                _ => return Ok(false),
+            }
+            first.get_or_insert(number);
+            limits::OBSERVATIONS.check(length)?;
+        }
+        self.ids.truncate(length);
+        if length > filled {
+            self.notes.push(format!(
+                "{} of {name} inside the series taken as missing steps.",
+                counted(length - filled, "empty line")
+            ));
+        }
+        (self.ends, self.lines, self.upright) = (vec![length], first.into_iter().collect(), true);
+        Ok(true)
     }
 
     fn reserve(&mut self, symbols: usize) -> Result<()> {
@@ -70,19 +106,6 @@ impl Sequences {
         limits::room_for(symbols / 2, 1, "its symbols")?;
         self.ids.reserve(symbols);
         Ok(())
-    }
-
-    fn stand_upright(&mut self, name: &str) {
-        let first = self.lines[0];
-        let length = self.lines[self.lines.len() - 1] + 1 - first;
-        if length > self.ids.len() {
-            let empty = counted(length - self.ids.len(), "empty line");
-            self.notes.push(format!("{empty} of {name} inside the series taken as missing steps."));
-            let mut ids = vec![MISSING; length];
-            self.lines.iter().zip(&self.ids).for_each(|(line, &id)| ids[line - first] = id);
-            self.ids = ids;
-        }
-        (self.ends, self.lines, self.upright) = (vec![length], vec![first], true);
     }
 
     pub fn is_upright(&self) -> bool {
@@ -98,4 +121,14 @@ impl Sequences {
 /// `# ` and then words, which a sequence of the marks `#` and `.` never has.
 fn is_remark(line: &str) -> bool {
     line.strip_prefix("# ").is_some_and(|rest| rest.split_whitespace().any(|word| word.chars().count() > 1))
+}
+
+fn is_fence(line: &str) -> bool {
+    line.starts_with("```")
+}
+
+/// Each line with its number from 1. This is several times as fast as `str::lines` where lines are short.
+fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    (1..).zip(ends.scan(0, |start, end| Some(text[std::mem::replace(start, end + 1)..end].trim_ascii_end())))
 }

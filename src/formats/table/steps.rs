@@ -71,6 +71,7 @@ impl Table {
         if group.is_none() && time.is_none() {
             return Ok(steps);
         }
+        limits::room_for(self.rows(), 6, "ordering its rows")?;
         steps.rows = (0..self.rows() as u32).collect();
         if let Some(group) = group {
             self.gather(group, &mut steps)?;

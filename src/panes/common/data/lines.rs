@@ -63,7 +63,8 @@ impl Request<'_> {
         let is_known = |symbol: &&String| alphabet.knows(symbol);
         let run_together = match self.want.symbols.is_empty() {
             true => {
-                (lines.is_upright() || lines.ids.len() == 1) && look_like_sequences(symbols, lines.ids.len())
+                (lines.is_upright() || lines.ids.len() == lines.ends.len())
+                    && look_like_sequences(symbols, lines.ids.len())
             }
             // Among known symbols, one such as 13 is more likely a slip.
             false => {

@@ -56,6 +56,7 @@ impl Request<'_> {
 
     fn symbols(&self, table: &Table, choice: &Choice, steps: &Steps) -> Result<Values> {
         self.check_count(table, &choice.used, 1)?;
+        crate::limits::room_for(table.rows(), 2, "its symbols")?;
         let (column, mut alphabet) = (choice.used[0], Alphabet::new(&table.missing, self.want.symbols));
         let numeric = table.columns[column].content == Content::Numbers;
         let mut id = |cell: &str| match numeric && table.missing.is_number(cell) && !alphabet.knows(cell) {
