@@ -2,7 +2,9 @@
 
 use crate::support::{Desk, assert_near};
 use trellis::explain::Place;
-use trellis::view::{At, Edit, Job, Positions, Settings, Solution, Verb, View};
+use trellis::formats::Source;
+use trellis::report::Figure;
+use trellis::view::{At, Edit, Job, Positions, Setting, Settings, Solution, Verb, View};
 
 fn numbers(list: &serde_json::Value) -> Vec<f64> {
     serde_json::from_value(list.clone()).unwrap()
@@ -160,6 +162,17 @@ fn the_call_trees_mark_repeats_and_hits_and_huge_counts_are_computed() {
     assert_eq!((trees.matches(" again").count(), trees.matches(" hit").count()), (11, 6));
     let counts = Desk::new().run("span --length 2000 --view calls").ok();
     assert!(counts.contains("5.740653e601") && counts.contains("1999001"));
+}
+
+#[test]
+fn a_corpus_is_charted_against_the_whole_curve_whatever_the_basis() {
+    let mut settings = settings(&[("length", "2"), ("sentence-length", "3")]);
+    let corpus = Setting::File(Source::memory("corpus", "a b c d e f g h i"));
+    settings.put(settings.parameter("corpus").unwrap(), Some(corpus));
+    each_view(&settings, |solution, _, at| {
+        let Figure::Chart(chart) = solution.figure("rates-chart", at) else { panic!("it is not a chart") };
+        assert_near(chart.series[0].points[8].1, 0.506_184_335, 1e-9);
+    });
 }
 
 #[test]

@@ -115,7 +115,7 @@ pub fn counts(length: usize) -> Grid<'static> {
             ),
         }
     };
-    let columns = Axis::of("", &["memo off", "memo on", "hits"]);
+    let columns = Axis::of("", &["without memo", "with memo", "memo hits"]);
     Grid::new("Calls to E", Axis::numbered(POSITION, length), columns, move |row, column| {
         count(row + 1, column).into()
     })
@@ -126,9 +126,9 @@ pub fn growth(length: usize, at: &At) -> Chart {
     let mut chart = Chart::new("How the calls grow", POSITION, "log10");
     let positions = sampled(1..length + 1);
     let plain = positions.clone().map(|n| (n as f64, log2_plain_calls(n) as f64 * LOG10_2));
-    chart.add("memo off", Tone::Series(1), Mark::Line, plain);
+    chart.add("without memo", Tone::Series(1), Mark::Line, plain);
     chart.add(
-        "memo on",
+        "with memo",
         EXACT,
         Mark::Line,
         positions.map(|n| (n as f64, (memoised_calls(n) as f64).log10())),

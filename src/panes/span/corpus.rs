@@ -8,7 +8,7 @@ use super::solution::Solved;
 use crate::error::{Error, ErrorKind, Result, counted};
 use crate::explain::{Axis, Cell, Explanation, Grid, Tone};
 use crate::formats::parallel::{Batch, Corpus};
-use crate::models::span::{Lengths, Observed};
+use crate::models::span::{Curve, Lengths, Observed, Table, Watch};
 use crate::report::{Chart, Mark, sampled};
 use crate::view::{Job, Settings};
 use std::sync::Arc;
@@ -58,11 +58,13 @@ struct Line {
 pub struct Preview {
     lines: Vec<Line>,
     observed: Observed,
+    /// E(n), as far as the longest of these lines.
+    hit: Curve,
     dropped: Option<usize>,
 }
 
 impl Preview {
-    pub fn new(loaded: &Loaded, extractor: &Extractor) -> Result<Option<Self>> {
+    pub fn new(loaded: &Loaded, extractor: &Extractor, watch: Watch) -> Result<Option<Self>> {
         let Some(head) = &loaded.head else { return Ok(None) };
         let mut lines = Vec::new();
         let counts = extractor.each(head, |record| {
@@ -81,7 +83,9 @@ impl Preview {
             Ok(())
         })?;
         let dropped = loaded.corpus.pairing.as_ref().map(|_| counts.dropped);
-        Ok(Some(Self { lines, observed: counts.tally.observed(), dropped }))
+        let observed = counts.tally.observed();
+        let hit = Table::new(extractor.sampler.process, observed.lengths.longest(), watch)?.hit;
+        Ok(Some(Self { lines, observed, hit, dropped }))
     }
 
     pub fn grid(&self) -> Grid<'_> {
@@ -112,8 +116,8 @@ impl Preview {
             sampled(1..lengths.longest() + 1).filter(|&n| lengths.reaching(n) * 20 >= lengths.sentences());
         let points: Vec<_> = positions.map(|n| (n as f64, self.observed.rate(n))).collect();
         let last = points.last().map_or(1, |(n, _)| *n as usize);
-        let mut chart = solved.chart("Rate at each position", &solved.expected.hit, last, last);
-        chart.add("observed", OBSERVED, Mark::Dots, points);
+        let mut chart = solved.chart("Rate at each position", &self.hit, last, last);
+        chart.add("observed", OBSERVED, Mark::Line, points);
         chart.series.retain(|series| series.tone != Tone::Dim);
         Chart { size: ROOMY, y_range: Some([0.0, 1.0]), ..chart }
     }

@@ -17,7 +17,7 @@ pub const MOVES: &str = "moves";
 pub const MORE: &str = "more-draws";
 
 const SENTENCE_BYTES: Limit = Limit { name: "bytes in the sample sentence", most: 5_000 };
-const FURTHER_DRAWS: usize = 8;
+const FURTHER_DRAWS: usize = 12;
 const USUAL_SENTENCE: &str = "the committee asked the central bank to publish its interest rate forecast \
     before the annual meeting of finance ministers in early spring";
 
@@ -36,7 +36,8 @@ pub struct Draws {
     length: usize,
     untouched: String,
     moves: Vec<Move>,
-    further: Vec<String>,
+    /// Each further draw's spans, and the sentence with them marked.
+    further: Vec<(Vec<Span>, String)>,
 }
 
 impl Draws {
@@ -64,7 +65,9 @@ impl Draws {
             let words = if tokens.is_empty() { "" } else { side.phrase(&tokens) }.into();
             Move { is_span, drawn, words, so_far: marked(0, tokens.end), tokens }
         });
-        let further = (1..=FURTHER_DRAWS).map(|draw| marked(draw, length)).collect();
+        let further = (1..=FURTHER_DRAWS)
+            .map(|draw| (sampler.spans(draw, length).collect(), marked(draw, length)))
+            .collect();
         Ok(Self { length, untouched: marked(0, 0), moves: moves.collect(), further })
     }
 
@@ -91,8 +94,25 @@ impl Draws {
         Figure::Text("One draw".into(), vec![text.into()])
     }
 
-    pub fn further(&self) -> Figure<'_> {
-        Figure::Text("Further draws".into(), self.further.clone())
+    pub fn further(&self) -> Grid<'_> {
+        let is_taken =
+            move |row: usize, offset: usize| self.further[row].0.iter().any(|span| span.contains(&offset));
+        let cell = move |row, offset| match is_taken(row, offset) {
+            true => Cell::text("▄▄").toned(OBSERVED),
+            false => Cell::text("──").toned(Tone::Dim),
+        };
+        let explain = move |row: usize, offset: usize| {
+            let count = (0..FURTHER_DRAWS).filter(|&row| is_taken(row, offset)).count();
+            let remark = format!("Token {} is taken in {count} of these {FURTHER_DRAWS} draws.", offset + 1);
+            Explanation::given(&self.further[row].1).remark(remark)
+        };
+        Grid::new(
+            "Further draws",
+            Axis::numbered("draw", FURTHER_DRAWS),
+            Axis::numbered("token", self.length),
+            cell,
+        )
+        .explained(explain)
     }
 
     pub fn grid<'a>(&'a self, table: &'a Table, step: usize) -> Grid<'a> {

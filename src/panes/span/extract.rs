@@ -101,6 +101,9 @@ pub fn stream(settings: &Settings, format: Format, out: &mut dyn Write) -> Resul
     choice::conflict(settings).map_or(Ok(()), Err)?;
     let Some(corpus) = choice::corpus(settings)? else { return Ok(Vec::new()) };
     let marks = Marks::new(settings)?;
+    if settings.text(&RATES) == "-" {
+        return Err(Error::usage("standard output holds the spans", "Give --rates a file of its own."));
+    }
     let lengths = match choice::one_sentence(settings) {
         None if settings.number(&TARGET).is_some() => Some(corpus.lengths(|| Ok(()))?.0),
         named => named,

@@ -86,7 +86,7 @@ impl Simulation {
                 chart.add(name, Tone::Dim, Mark::Dashed, edge);
             }
             chart.series.extend(exact);
-            chart.add("simulated", OBSERVED, Mark::Dots, positions.map(|n| (n as f64, observed.rate(n))));
+            chart.add("simulated", OBSERVED, Mark::Line, positions.map(|n| (n as f64, observed.rate(n))));
         } else {
             chart.series = exact;
         }

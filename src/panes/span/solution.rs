@@ -86,7 +86,8 @@ impl Solved {
             simulation: Simulation::new(&sampler, length, runs),
             trees: Trees::new(settings.count(&TREE)),
             heat_map: heat_map.transpose()?,
-            preview: preview.map_or(Ok(None), |(loaded, extractor)| Preview::new(loaded, extractor))?,
+            preview: preview
+                .map_or(Ok(None), |(loaded, extractor)| Preview::new(loaded, extractor, &filling))?,
             choice,
             table,
             simulated,
@@ -152,7 +153,7 @@ impl Solution for Solved {
             (EXPECTED, ..) => self.expected_sheet().into(),
             (SO_FAR, ..) => self.draws.so_far(at.step),
             (MOVES, ..) => self.draws.grid(&self.table, at.step).into(),
-            (MORE, ..) => self.draws.further(),
+            (MORE, ..) => self.draws.further().into(),
             (SETTLING, ..) => self.simulation.chart(self, at).into(),
             (ESTIMATES, ..) => self.simulation.grid(self, at).into(),
             (MEMO_OFF | MEMO_ON, ..) => self.trees.grid(id == MEMO_ON, at.step).into(),
