@@ -29,6 +29,9 @@ impl App {
         let speed = self.speed;
         let tab = &mut self.tabs[self.current];
         self.changed |= matches!(action, Action::Step(_) | Action::First);
+        if matches!(action, Action::First | Action::Last) {
+            tab.trail.clear();
+        }
         match action {
             Action::Tab(index) => self.choose_tab(index),
             Action::Focus(by) => tab.cycle_focus(by),

@@ -8,7 +8,7 @@ use std::time::Duration;
 fn a_student_steps_through_viterbi() {
     let desk = Desk::new();
     let mut terminal = Terminal::open(&desk, "");
-    terminal.send("2").shows("0.0128").send("gnnnn").shows("0.06400").shows("◂ best");
+    terminal.send("2").shows("0.0128").send("gnnnn").shows("step 4 of").shows("0.06400").shows("◂ best").quiet();
     assert!(!terminal.parser.screen().contents().contains("0.01280"));
     assert!(terminal.send("q").ends().success());
 }
@@ -45,7 +45,7 @@ fn a_step_costs_at_most_1500_bytes_at_120_by_40() {
 #[test]
 fn frames_are_dropped_while_earlier_ones_have_not_arrived() {
     let desk = Desk::new();
-    let mut terminal = Terminal::open(&desk, "");
+    let mut terminal = Terminal::open(&desk, "span --length 30");
     while terminal.count(QUESTION) == 0 {
         terminal.send("gng").receive(Duration::from_millis(50));
         terminal.send("G").receive(Duration::from_millis(50));
@@ -77,7 +77,7 @@ fn a_terminal_that_never_answers_is_never_waited_for() {
 #[test]
 fn an_arrow_key_split_by_the_link_still_moves() {
     let desk = Desk::new();
-    let mut terminal = Terminal::open(&desk, "");
+    let mut terminal = Terminal::open(&desk, "span --length 30");
     terminal.shows("n 30");
     for piece in ["\x1b", "[", "D"] {
         terminal.send(piece).receive(Duration::from_millis(40));
@@ -102,7 +102,7 @@ fn keys_work_while_data_is_piped_in() {
 #[test]
 fn the_mouse_chooses_tabs_and_cells_and_scrolls() {
     let desk = Desk::new();
-    let mut terminal = Terminal::open(&desk, "");
+    let mut terminal = Terminal::open(&desk, "span --length 30");
     terminal
         .send("\x1b[<0;45;5M\x1b[<0;45;5m")
         .shows("Comb, n 28")
