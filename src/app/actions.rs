@@ -42,7 +42,7 @@ impl App {
             Action::Adjust(by) => self.adjust(by),
             Action::Enter => self.enter(),
             Action::Back => tab.come_back(),
-            Action::Step(by) => tab.jump(tab.step().saturating_add_signed(by)),
+            Action::Step(by) => tab.jump(tab.opening_step.unwrap_or(tab.step()).saturating_add_signed(by)),
             Action::First => tab.jump(0),
             Action::Last => {
                 tab.jump(usize::MAX);

@@ -1,6 +1,6 @@
 //! Stepping and playing.
 
-use super::tab::Tab;
+use super::tab::{Arrival, Tab};
 use crate::explain::Place;
 use std::time::{Duration, Instant};
 
@@ -54,6 +54,9 @@ impl Tab {
 
     /// Pauses at a step and points at its cell.
     pub fn jump(&mut self, step: usize) {
+        if self.arrival == Arrival::Fresh {
+            (self.arrival, self.opening_step) = (Arrival::Resume, Some(step));
+        }
         self.playback = None;
         self.advance(step, true);
     }

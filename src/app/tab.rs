@@ -66,7 +66,7 @@ pub struct Tab {
     pub error: Option<Error>,
     /// A workspace's fitted parameters, and the solve key that they belong to.
     pub kept: Option<(String, String)>,
-    /// A step from the command line, for a view whose timeline is not known yet.
+    /// A step that was asked for before the view and its timeline were known.
     pub opening_step: Option<usize>,
     pub arrival: Arrival,
     pub worker: Worker,
@@ -76,6 +76,8 @@ pub struct Tab {
     /// The sidebar's selected parameter or cell.
     pub selection: Option<Place>,
     pub trail: Vec<Footprint>,
+    /// The cell that a quiz hides.
+    pub veiled: Option<Place>,
     waker: Waker,
 }
 
@@ -99,6 +101,7 @@ impl Tab {
             focus: Focus::default(),
             selection: None,
             trail: Vec::new(),
+            veiled: None,
             waker,
         }
     }
@@ -132,8 +135,13 @@ impl Tab {
                 self.steps.insert(self.view().timeline.into(), 0);
             }
         }
-        if let Some(step) = self.opening_step.take() {
-            self.go_to(step);
+        match self.opening_step.take() {
+            Some(usize::MAX) => self.steps.clear(),
+            Some(step) => {
+                self.playback = None;
+                self.steps.insert(self.view().timeline.into(), step);
+            }
+            None => {}
         }
         if arrival != Arrival::Stay {
             self.trail.clear();
@@ -206,7 +214,8 @@ impl Tab {
 
     pub fn at(&self) -> At<'_> {
         let (settings, positions, waker) = (&self.settings, &self.positions, Some(&self.waker));
-        At { timeline: self.view().timeline, step: self.step(), settings, positions, waker }
+        let View { name: view, timeline, .. } = self.view();
+        At { view, timeline, veiled: self.veiled, step: self.step(), settings, positions, waker }
     }
 
     pub fn figure(&self, id: &str) -> Option<Figure<'_>> {

@@ -13,7 +13,7 @@ const STACK_BYTES: usize = 8 << 20;
 
 pub struct Running {
     key: String,
-    pub started: Instant,
+    started: Instant,
     pub progress: Option<(String, f64)>,
     cancel: Cancel,
 }

@@ -129,12 +129,18 @@ impl Value {
 
 /// `x` to `digits` significant digits, in the shorter of plain and scientific notation.
 pub fn significant(x: f64, digits: usize) -> String {
-    let rounded: f64 = format!("{x:.*e}", digits - 1).parse().unwrap_or(x);
-    match rounded.abs() {
-        0.0 => "0".into(),
-        size if !(1e-4..1e12).contains(&size) => format!("{rounded:e}"),
-        size if size >= 10f64.powi(digits as i32) => format!("{x:.0}"),
-        _ => rounded.to_string(),
+    let scientific = format!("{x:.*e}", digits - 1);
+    let Some((mantissa, exponent)) = scientific.split_once('e').filter(|_| x != 0.0) else {
+        return if x == 0.0 { "0".into() } else { scientific };
+    };
+    let (sign, mantissa) = mantissa.split_at(usize::from(x < 0.0));
+    let (first, rest) = (&mantissa[..1], mantissa.get(2..).unwrap_or("").trim_end_matches('0'));
+    let point = |rest: &str| if rest.is_empty() { "" } else { "." };
+    match exponent.parse::<isize>().unwrap_or_default() {
+        power @ -4..0 => [sign, &"0.000"[..1 + power.unsigned_abs()], first, rest].concat(),
+        power @ 0..12 if power as usize >= rest.len() => format!("{x:.0}"),
+        power @ 0..12 => [sign, first, &rest[..power as usize], ".", &rest[power as usize..]].concat(),
+        _ => [sign, first, point(rest), rest, "e", exponent].concat(),
     }
 }
 
@@ -163,6 +169,8 @@ mod tests {
     fn small_numbers_keep_their_digits() {
         assert_eq!(Value::Number(0.0032).fixed(Notation::Plain, 5), "0.00320");
         assert_eq!(Value::Number(0.0009072).fixed(Notation::Plain, 5), "9.072e-4");
-        assert_eq!(significant(0.1 + 0.2, 6), "0.3");
+        let written = [0.1 + 0.2, -0.000_123_456, 9.999_99, 12.345, 123_456.7, 1e-5, -2.5e12]
+            .map(|x| significant(x, 3));
+        assert_eq!(written, ["0.3", "-0.000123", "10", "12.3", "123457", "1e-5", "-2.5e12"]);
     }
 }

@@ -34,7 +34,15 @@ impl Scene {
 
     pub fn at(&self) -> At<'_> {
         let Self { settings, positions, step, view, .. } = self;
-        At { timeline: view.timeline, step: *step, settings, positions, waker: None }
+        At {
+            view: view.name,
+            veiled: None,
+            timeline: view.timeline,
+            step: *step,
+            settings,
+            positions,
+            waker: None,
+        }
     }
 
     pub fn has_chart(&self) -> bool {

@@ -97,7 +97,10 @@ pub type Positions = BTreeMap<String, usize>;
 /// The moment that a figure is asked for.
 #[derive(Clone, Copy)]
 pub struct At<'a> {
+    pub view: &'static str,
     pub timeline: &'static str,
+    /// The cell that a quiz hides, which no other figure should give away.
+    pub veiled: Option<Place>,
     /// From 0 to the timeline's number of steps.
     pub step: usize,
     /// May be newer than the solution. Read only display parameters from it.

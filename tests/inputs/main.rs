@@ -6,15 +6,19 @@ use rand::{RngExt, SeedableRng};
 use std::path::{Path, PathBuf};
 
 fn inside(folder: &Path) -> Vec<(String, PathBuf)> {
-    let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inputs").join(folder)).unwrap();
-    let mut entries: Vec<_> = entries.flatten().map(|entry| (entry.file_name().into_string().unwrap(), entry.path())).collect();
+    let entries =
+        std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inputs").join(folder)).unwrap();
+    let mut entries: Vec<_> =
+        entries.flatten().map(|entry| (entry.file_name().into_string().unwrap(), entry.path())).collect();
     entries.sort();
     entries
 }
 
 fn samples() -> impl Iterator<Item = (String, String)> {
     inside("samples".as_ref()).into_iter().flat_map(|(reader, folder)| {
-        inside(&folder).into_iter().map(move |(_, path)| (reader.clone(), std::fs::read_to_string(path).unwrap()))
+        inside(&folder)
+            .into_iter()
+            .map(move |(_, path)| (reader.clone(), std::fs::read_to_string(path).unwrap()))
     })
 }
 

@@ -10,8 +10,16 @@ const TWO_LINES: &str = "a b c d\nb a\n";
 /// A reader's command, the parameter that takes the text, and the other parameters.
 fn command(reader: &str) -> (&'static str, &'static str, &'static [(&'static str, &'static str)]) {
     match reader {
-        "table" => ("gmm", "data", &[("components", "1"), ("init", "quantiles"), ("iterations", "1"), ("assign", "on")]),
-        "series" => ("baum-welch", "data", &[("states", "2"), ("init", "quantiles"), ("iterations", "1"), ("assign", "on")]),
+        "table" => (
+            "gmm",
+            "data",
+            &[("components", "1"), ("init", "quantiles"), ("iterations", "1"), ("assign", "on")],
+        ),
+        "series" => (
+            "baum-welch",
+            "data",
+            &[("states", "2"), ("init", "quantiles"), ("iterations", "1"), ("assign", "on")],
+        ),
         "model" => ("forward-backward", "model", &[("observations", "1 2 3")]),
         "edits" => ("viterbi", "set", &[("model", ICE_CREAM), ("observations", "1 2 3")]),
         "alignments" => ("span", "alignments", &[("corpus", TWO_LINES), ("pair", TWO_LINES)]),
@@ -43,7 +51,9 @@ pub fn feed(reader: &str, text: &str) -> bool {
         };
         settings.put(parameter, Some(setting));
     }
-    let Some(solution) = pane.solve(&settings, &Job::quiet(false)).ok().filter(|solution| solution.problem().is_none()) else {
+    let Some(solution) =
+        pane.solve(&settings, &Job::quiet(false)).ok().filter(|solution| solution.problem().is_none())
+    else {
         return false;
     };
     let mut printed = Vec::new();

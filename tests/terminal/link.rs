@@ -8,7 +8,14 @@ use std::time::Duration;
 fn a_student_steps_through_viterbi() {
     let desk = Desk::new();
     let mut terminal = Terminal::open(&desk, "");
-    terminal.send("2").shows("0.0128").send("gnnnn").shows("step 4 of").shows("0.06400").shows("◂ best").quiet();
+    terminal
+        .send("2")
+        .shows("0.0128")
+        .send("gnnnn")
+        .shows("step 4 of")
+        .shows("0.06400")
+        .shows("◂ best")
+        .quiet();
     assert!(!terminal.parser.screen().contents().contains("0.01280"));
     assert!(terminal.send("q").ends().success());
 }

@@ -7,7 +7,6 @@ mod terminal;
 
 use super::autosave::autosave;
 use super::message::{Effect, Message};
-use super::ui::NOTICEABLE;
 use super::{App, Workspace};
 use crate::error::{Error, Result};
 use crossterm::clipboard::CopyToClipboard;
@@ -114,7 +113,9 @@ impl Session {
             if held.is_none() {
                 self.draw()?;
             }
-            let mut next = self.next_message(held.into_iter().chain(self.next_change()).min());
+            // With no deadline the thread sleeps, so an idle screen costs nothing.
+            let due = self.app.tab().playback.as_ref().map(|playback| playback.due);
+            let mut next = self.next_message(held.into_iter().chain(due).min());
             let started = Instant::now();
             while let Some(message) = next {
                 if !self.react(message)? {
@@ -132,18 +133,6 @@ impl Session {
             }
             unsaved.update(&self.app);
         }
-    }
-
-    /// When the screen changes by itself. An idle one never does.
-    fn next_change(&self) -> Option<Instant> {
-        let tab = self.app.tab();
-        let busy = tab.worker.running.as_ref().map(|running| running.started + NOTICEABLE);
-        tab.playback
-            .as_ref()
-            .map(|playback| playback.due)
-            .into_iter()
-            .chain(busy.filter(|at| *at > Instant::now()))
-            .min()
     }
 
     fn next_message(&mut self, deadline: Option<Instant>) -> Option<Message> {

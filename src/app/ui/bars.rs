@@ -9,10 +9,6 @@ use crate::view::Action;
 use crate::view::widgets::window_start;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use std::time::Duration;
-
-/// Work that ends sooner than this is not worth a flicker.
-pub const NOTICEABLE: Duration = Duration::from_millis(120);
 
 impl Frame<'_> {
     pub fn tab_bar(&mut self, area: Rect) {
@@ -118,7 +114,7 @@ impl Frame<'_> {
     /// A notice or the work's progress lies over the bottom border. An error takes the lines that it needs.
     pub fn notice(&mut self, body: Rect) {
         let (tab, theme) = (self.app.tab(), self.app.theme);
-        let running = tab.worker.running.as_ref().filter(|running| running.started.elapsed() >= NOTICEABLE);
+        let running = tab.worker.running.as_ref();
         let progress = running.map(|running| match &running.progress {
             Some((doing, share)) => {
                 let filled = (share * 10.0) as usize;

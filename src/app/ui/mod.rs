@@ -6,8 +6,6 @@ mod panels;
 mod popup;
 mod sidebar;
 
-pub use bars::NOTICEABLE;
-
 use super::App;
 use crate::explain::Place;
 use crate::view::View;
@@ -39,6 +37,7 @@ struct Frame<'a> {
 
 impl App {
     pub fn draw(&mut self, buffer: &mut Buffer) {
+        self.tab_mut().veiled = self.quiz.as_ref().and_then(|quiz| quiz.hidden());
         let area = buffer.area;
         let mut painter = Painter { buffer, theme: self.theme };
         if area.width < LEAST.0 || area.height < LEAST.1 {
@@ -55,6 +54,7 @@ impl App {
         frame.draw(area);
         let scrolled = self.dialog.as_ref().map(|dialog| frame.popup(dialog, area));
         self.targets = frame.targets;
+        self.tab_mut().veiled = None;
         if let Some((dialog, scroll)) = self.dialog.as_mut().zip(scrolled) {
             dialog.scroll = scroll;
         }
@@ -77,7 +77,10 @@ impl Frame<'_> {
             (_, Some((_, (explanation, _)))) => Lights::on_sources(explanation, tab.step()),
             _ => Lights::default(),
         };
-        self.lights.veiled = app.quiz.as_ref().and_then(|quiz| quiz.hidden());
+        self.lights.veiled = tab.veiled;
+        self.lights.answer = tab.veiled.and_then(|Place { grid, row, column }| {
+            tab.grid(grid).filter(|grid| grid.contains(row, column))?.cell(row, column).value.number()
+        });
 
         self.tab_bar(tabs);
         if !app.enlarged {

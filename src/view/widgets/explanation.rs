@@ -15,6 +15,8 @@ const MOST_COLOURS: usize = 7;
 pub struct Lights {
     colours: HashMap<Place, usize>,
     pub veiled: Option<Place>,
+    /// Its number. The sidebar may show the same quantity, and hides it too.
+    pub answer: Option<f64>,
 }
 
 impl Lights {
@@ -51,7 +53,7 @@ impl Lights {
             roles.extend((colour == roles.len()).then_some(role));
             colours.entry(place).or_insert(colour);
         }
-        Self { colours, veiled: None }
+        Self { colours, ..Self::default() }
     }
 
     pub fn of(&self, place: Place) -> Option<usize> {

@@ -219,10 +219,15 @@ impl GridView<'_> {
         painter: &mut Painter,
     ) {
         let theme = painter.theme;
-        let cell = match self.lights.veiled == Some(place) {
-            true => Cell::text("?").toned(Tone::Bad),
-            false => self.grid.cell(place.row, place.column),
-        };
+        let mut cell = self.grid.cell(place.row, place.column);
+        let is_copy = self.compact.is_some()
+            && self.lights.answer.is_some()
+            && cell.value.number() == self.lights.answer;
+        if self.lights.veiled == Some(place)
+            || is_copy && !self.grid.explain(place.row, place.column).terms.is_empty()
+        {
+            cell = Cell::text("?").toned(Tone::Bad);
+        }
         let cursor = self.cursor.filter(|_| self.anchor == (place.row, place.column));
         let tone = theme.tone(if cell.value == Value::Pending { Tone::Dim } else { cell.tone });
         let ground = cell.heat.filter(|_| self.compact.is_none()).map(|heat| theme.heat(heat));
