@@ -110,6 +110,38 @@ fn the_years_are_never_taken_for_counts_that_are_absent() {
     );
 }
 
+/// What a new fit makes of a text: its kind of emission, and its symbols or columns.
+fn fitted(data: &str) -> String {
+    let ran = desk().piped(data, "baum-welch --states 1 --iterations 0 --format json");
+    let model = ran.json()["model"].take();
+    let names = model["emission"].get("symbols").unwrap_or(&model["columns"]).to_string();
+    format!("{} {names}", model["emission"]["kind"]).replace('"', "")
+}
+
+#[test]
+fn with_no_model_a_header_or_decimals_mean_gaussian_and_all_else_categorical() {
+    for (data, wanted) in [
+        ("10 2 1\n2 2\n", "categorical [1,2,10]"),
+        ("n\n1\n2\n1\n5\n", "gaussian [n]"),
+        ("1.5 2 0.5 4\n", "gaussian null"),
+        ("day,sky\n1,sun\n2,rain\n3,sun\n", "categorical [rain,sun]"),
+        ("sun\nrain\nsun\nfog\n", "categorical [fog,rain,sun]"),
+        ("a, b c\nd, e f\n", "categorical [a,,b,c,d,,e,f]"),
+        ("a,same,copy,b\n1.5,7,1.5,3\n2.5,7,2.5,1\n0.1,7,0.1,4\n9,7,9,1\n3,7,3,8\n", "gaussian [a,b]"),
+    ] {
+        assert_eq!(fitted(data), wanted, "{data:?}");
+    }
+    desk().piped("HTTH\nHHT\n", "baum-welch").fails(1, &["--tokens chars"]);
+    desk().piped("1.5\noops\n2.5\n", "baum-welch").fails(1, &["line 2", "oops"]);
+}
+
+#[test]
+fn a_model_fitted_without_a_header_finds_its_columns_again() {
+    let desk = with_model("columns = ['x3']\nemission = {means = [0, 9], covariances = [1, 1]}");
+    assert_eq!(sequences(&desk, "9,9,0\n0,0,9\n", "")[0]["path"], json!(["1", "2"]));
+    assert_eq!(sequences(&desk, "depth\n0\n9\n", "")[0]["path"], json!(["1", "2"]));
+}
+
 #[test]
 fn csv_gives_each_state_beside_the_inputs_own_columns() {
     let data = "who,eaten,state\nb,3,=1+1\na,1,x\nb,1,y\n";

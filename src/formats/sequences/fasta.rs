@@ -67,11 +67,11 @@ pub fn read(text: &str, alphabet: &mut Alphabet, read: &mut Sequences) -> Result
     read.ends.push(read.ids.len());
     empty += usize::from(record.is_some());
     if empty > 0 {
-        read.notes.push(format!("{} with no letters left out.", counted(empty, "record")));
+        read.notes.push(format!("Left out {} with no letters.", counted(empty, "record")));
     }
     let unknown = read.ids.iter().filter(|&&id| id == MISSING).count();
     if unknown > 0 {
-        read.notes.push(format!("{}, such as N, taken as missing.", counted(unknown, "uncertain letter")));
+        read.notes.push(format!("Took {}, such as N, as missing.", counted(unknown, "uncertain letter")));
     }
     Ok(())
 }

@@ -44,7 +44,7 @@ impl Sequences {
             .fold((0, 0), |(_, comments), (number, line)| (number, comments + usize::from(is_remark(line))));
         if comments > 0 {
             read.notes.push(format!(
-                "{} at the top of {} left out.",
+                "Left out {} at the top of {}.",
                 counted(comments, "comment"),
                 text.name
             ));
@@ -91,12 +91,7 @@ impl Sequences {
             limits::OBSERVATIONS.check(length)?;
         }
         self.ids.truncate(length);
-        if length > filled {
-            self.notes.push(format!(
-                "{} of {name} inside the series taken as missing steps.",
-                counted(length - filled, "empty line")
-            ));
-        }
+        self.notes.extend(super::table::note_on_empty_lines(length - filled, name));
         (self.ends, self.lines, self.upright) = (vec![length], first.into_iter().collect(), true);
         Ok(true)
     }

@@ -95,12 +95,14 @@ impl Table {
             return Err(in_file(layout::no_rows()));
         }
         let mut notes = text.notes.clone();
-        let mut note = |count: usize, noun: &str, what: &str| {
-            notes.extend((count > 0).then(|| format!("{} of {} {what}.", counted(count, noun), text.name)));
-        };
-        note(layout.skipped, "line", "above the data left out");
-        note(rows.footer, "line", "below the data left out");
-        note(rows.empty, "empty line", "inside the series taken as missing steps");
+        for (count, side) in [(layout.skipped, "above"), (rows.footer, "below")] {
+            notes.extend(
+                (count > 0).then(|| {
+                    format!("Left out {} {side} the data in {}.", counted(count, "line"), text.name)
+                }),
+            );
+        }
+        notes.extend(note_on_empty_lines(rows.empty, &text.name));
         let column = |index: usize| {
             let heading = layout.names.as_ref().map(|names| &names[index]).filter(|name| !name.is_empty());
             let name = heading.map_or((index + 1).to_string(), |name| composed(name).into_owned());
@@ -280,4 +282,11 @@ fn judge(cells: &[Cow<str>]) -> (Content, bool, Option<DecimalMark>) {
         DecimalMark::Point
     });
     (Content::Numbers, marked.count() > 0 || numbers.iter().any(|cell| cell.contains("e-")), mark)
+}
+
+/// For empty lines inside a series that has a step on each line.
+pub(super) fn note_on_empty_lines(count: usize, name: &str) -> Option<String> {
+    (count > 0).then(|| {
+        format!("Took {} inside {name} as {}.", counted(count, "empty line"), counted(count, "missing step"))
+    })
 }

@@ -14,6 +14,7 @@ const ABOUT_DATA: &[&str] = &[
     "decimal",
     "tokens",
     "path",
+    "init",
     "truth",
     "replay",
     "axes",
@@ -30,7 +31,9 @@ pub const OBSERVATIONS: Parameter = Parameter::text("observations")
     .help("The data itself, such as \"3 1 3\". A semicolon starts a new sequence, or a new row of numbers")
     .input()
     .shared()
-    .clears(&["data", "columns", "group", "time", "header", "decimal", "path", "truth", "replay", "axes"])
+    .clears(&[
+        "data", "columns", "group", "time", "header", "decimal", "path", "init", "truth", "replay", "axes",
+    ])
     .verb(Verb::Input);
 
 pub const COLUMNS: Parameter = Parameter::new("columns", Kind::Text, "auto")

@@ -52,6 +52,10 @@ fn readable(table: &Table, columns: &[usize]) -> BTreeMap<usize, Vec<f64>> {
     read(columns).unwrap_or_else(singly).into_iter().collect()
 }
 
+fn is_distinct(columns: &[usize]) -> bool {
+    columns.iter().collect::<foldhash::HashSet<_>>().len() == columns.len()
+}
+
 pub fn names(table: &Table, columns: impl IntoIterator<Item = usize>) -> String {
     listed(columns.into_iter().map(|column| &table.columns[column].name))
 }
@@ -135,7 +139,16 @@ impl Request<'_> {
         if self.settings.is_set(&COLUMNS) {
             return find_all(table, self.settings.text(&COLUMNS)).map(Some);
         }
-        if self.want.columns.is_empty() || !table.has_header {
+        // A model fitted to a table with no header calls its columns x1, x2 and so on.
+        let position = |name: &String| name.strip_prefix('x')?.parse::<usize>().ok()?.checked_sub(1);
+        let positions: Option<Vec<usize>> = self.want.columns.iter().map(position).collect();
+        if !table.has_header {
+            let is_there = |columns: &Vec<usize>| columns.iter().all(|&column| column < table.columns.len());
+            return Ok(
+                positions.filter(|columns| !columns.is_empty() && is_there(columns) && is_distinct(columns))
+            );
+        }
+        if positions.is_some() && self.want.columns.iter().all(|name| table.named(name) == Ok(None)) {
             return Ok(None);
         }
         let find = |name: &String| {
@@ -152,7 +165,14 @@ impl Request<'_> {
                 )
             })
         };
-        self.want.columns.iter().map(find).collect::<Result<_>>().map(Some)
+        let columns = self.want.columns.iter().map(find).collect::<Result<Vec<_>>>()?;
+        if !is_distinct(&columns) {
+            return Err(Error::input(
+                "the model names one column twice",
+                "Choose its columns with --columns.",
+            ));
+        }
+        Ok(Some(columns))
     }
 
     /// Those that hold a model's symbols; with no model, whole numbers, or else words.

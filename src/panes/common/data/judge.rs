@@ -116,17 +116,22 @@ impl Request<'_> {
             return false;
         }
         let is_regular = table.texts(0).all(|cell| cell.is_ok());
-        // Tabs also separate symbols, and a comma with a space before it is one.
-        let is_punctuated = table.is_delimited() && !first_line.contains(" , ");
+        let has_values =
+            table.columns.iter().any(|column| matches!(column.content, Content::Numbers | Content::Dates));
+        let is_prose = !has_values
+            && (!is_regular
+                || first_line.contains(", ") && first_line.split(", ").any(|clause| clause.contains(' ')));
+        let is_punctuated = table.is_delimited() && !first_line.contains(" , ") && !is_prose;
         if !table.has_header {
+            // Tabs also separate symbols.
             return is_punctuated && is_regular && !first_line.contains('\t');
         }
         let is_models = self.want.columns.iter().any(|name| matches!(table.named(name), Ok(Some(_))));
-        is_punctuated || is_models || is_regular && self.header_stands_out(table)
+        is_punctuated || is_models || is_regular && self.header_stands_out(table, has_values)
     }
 
     /// Whether a first line of words is unlike the lines under it, and so is not one more sequence.
-    fn header_stands_out(&self, table: &Table) -> bool {
+    fn header_stands_out(&self, table: &Table, has_values: bool) -> bool {
         let (has_model, columns) = (!self.want.symbols.is_empty(), &table.columns);
         if columns.iter().any(|column| {
             column.named && (self.knows(&column.name) || number::decimal(&column.name).is_some())
@@ -141,7 +146,6 @@ impl Request<'_> {
             };
             are_symbols && columns[column].name.chars().count() > 1
         };
-        columns.iter().any(|column| matches!(column.content, Content::Numbers | Content::Dates))
-            || (0..columns.len()).any(heads_symbols)
+        has_values || (0..columns.len()).any(heads_symbols)
     }
 }

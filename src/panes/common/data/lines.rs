@@ -106,8 +106,12 @@ impl Request<'_> {
 /// Whether the distinct words of `count` lines are long for the letters that they use.
 fn look_like_sequences(words: &[String], count: usize) -> bool {
     let letters: HashSet<char> = words.iter().flat_map(|word| word.chars()).collect();
-    let length = words.iter().map(|word| word.chars().count()).sum::<usize>() / words.len();
+    let length = words.iter().map(|word| word.chars().count()).sum::<usize>().div_ceil(words.len());
     // Repeated numbers, such as 1000 and 2000, are categories.
     let are_codes = 2 * words.len() <= count && letters.iter().all(char::is_ascii_digit);
-    !are_codes && (letters.len() <= 4 && length >= 4 || length >= 20 || count == 1 && length > 1)
+    !are_codes
+        && (letters.len() <= 2 && length >= 3
+            || letters.len() <= 4 && length >= 4
+            || length >= 20
+            || count == 1 && length > 1)
 }

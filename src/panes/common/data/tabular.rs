@@ -25,7 +25,7 @@ impl Request<'_> {
             Form::Symbols => self.symbols(&table, &choice, &steps)?,
             _ => self.numbers(&table, &mut choice, &steps, form, &mut notes)?,
         };
-        notes.extend(choice_note(&table, &choice));
+        notes.splice(table.notes.len()..table.notes.len(), choice_note(&table, &choice));
         notes.append(&mut steps.notes);
         let (name, observations) = (table.text.name.clone(), Observations::new(values, steps.ends.clone())?);
         let Choice { used, group, time, .. } = choice;
@@ -48,7 +48,7 @@ impl Request<'_> {
         }
         let (found, wanted) = (counted(used.len(), "column"), counted(wanted, "column"));
         let cause = format!(
-            "the model takes {wanted}, and the data offers {found}: {}",
+            "the data offers {found} ({}) for a model of {wanted}",
             names(table, used.iter().copied())
         );
         Err(Error::input(cause, format!("Choose {wanted} with --columns.")))
@@ -91,14 +91,19 @@ impl Request<'_> {
             leave_out_redundant(&mut points, &mut choice.used, notes)?;
         }
         wanted.map_or(Ok(()), |wanted| self.check_count(table, &choice.used, wanted))?;
-        if self.want.columns.is_empty() && self.want.dimension > Some(1) && table.has_header && !choice.named
+        if self.want.dimension > Some(1)
+            && !choice.named
+            && (table.has_header || !self.want.columns.is_empty())
         {
-            notes.push("The model does not name its columns, so it takes them in the file's order.".into());
+            notes.push(
+                "The columns could not be matched by name, so the model takes them in the file's order."
+                    .into(),
+            );
         }
         let missing: usize =
             points.columns.iter().map(|column| column.iter().filter(|value| value.is_nan()).count()).sum();
         if missing > 0 {
-            notes.push(format!("{} of the data missing, and marginalised.", counted(missing, "value")));
+            notes.push(format!("Marginalised {}.", counted(missing, "missing value")));
         }
         points.columns = points.columns.into_iter().map(|column| steps.arrange(column, f64::NAN)).collect();
         if form != Form::Counts {
