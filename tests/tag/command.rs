@@ -140,3 +140,11 @@ fn half_of_the_inputs_is_a_usage_error_and_a_bad_file_is_named() {
     desk.run("tag --model gmm --sentence a").fails(1, &["gmm", "mixture"]);
     desk.piped(*b"a dog\nthe \0", "tag tiny --write slash").fails(1, &["line 2", "not UTF-8"]);
 }
+
+#[test]
+fn the_saved_textbook_model_is_decoded_alike_by_viterbi() {
+    let desk = desk();
+    let ours = desk.json("tag train --textbook --sentence 'They can book a blick .' --save hmm.json");
+    let theirs = desk.json("viterbi --model hmm.json --observations 'They can book a blick .'");
+    assert_eq!(first(&theirs, "path"), first(&ours, "tags"));
+}

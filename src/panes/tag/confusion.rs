@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use std::sync::Arc;
 
 pub const CONFUSION: &str = "confusion";
+pub const SCORES: &str = "scores";
 pub const CASES: &str = "cases";
 const GOLD: &str = "gold";
 const CHOSEN: &str = "chosen";
@@ -72,6 +73,7 @@ impl Confusion {
         let cell = |gold, chosen| match self.tokens(gold, chosen).len() {
             0 => Cell::count(0).toned(Tone::Dim),
             count if gold == chosen => Cell::count(count).toned(Tone::Good),
+            count if 20 * count < self.worst => Cell::count(count),
             count => Cell::count(count).heated((count as f64 / self.worst as f64).sqrt()),
         };
         let (rows, columns) = (Axis::of(GOLD, self.tagged.corpus.tags.words()), Axis::of(CHOSEN, &self.tags));
@@ -131,6 +133,25 @@ impl Confusion {
                 self.tagged.corpus.word(token)
             );
             Explanation::given(self.in_context(token, [30, 30])).remark(remark)
+        })
+    }
+
+    pub fn accuracies(&self) -> Grid<'_> {
+        let cell = |row: usize, _| match self.scores[row].accuracy() {
+            Some(accuracy) => Value::Written(percent(self.scores[row]), accuracy).into(),
+            None => Cell::text("none"),
+        };
+        let (rows, columns) = (Axis::of("", &["all words", "unknown"]), Axis::of("", &["accuracy"]));
+        Grid::new("held out", rows, columns, cell).explained(|row, _| {
+            let Score { tokens, right } = self.scores[row];
+            if tokens == 0 {
+                return Explanation::given("The tagger knows every word of the held-out text.");
+            }
+            let [right, tokens] = [right, tokens].map(|count| Factor::new(Value::Count(count as u64)));
+            let formula =
+                ["Tokens tagged right ÷ all held-out tokens", "The same, for words that training never saw"]
+                    [row];
+            Explanation::sum(formula, [Term::new("right", [right])]).over(tokens)
         })
     }
 

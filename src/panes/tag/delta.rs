@@ -149,6 +149,12 @@ impl Walk {
                     "{word} is unknown. Follow b, the last factor, to see how it is guessed."
                 ));
             }
+            if self.tagger().has_classes() && t < self.words.len() {
+                working = working.remark(format!(
+                    "s is the chance that this {name} is of the class :{}.",
+                    self.class_name(self.evidence[t].class)
+                ));
+            }
             let on_path = self
                 .path
                 .as_ref()

@@ -129,9 +129,7 @@ impl Walk {
         let (rung, prior) = (evidence.rungs[tag], evidence.priors[tag]);
         let state = self.state_name(State { class: evidence.class, tag: self.tags[row] });
         if rung.total == 0 {
-            return Explanation::given(format!(
-                "Training never saw {state} with a word of this class, so b is 0."
-            ));
+            return Explanation::given(format!("Training never saw the state {state}, so b is 0."));
         }
         let words = &counted.counts.words;
         let count = self.trained(

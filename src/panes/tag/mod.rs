@@ -10,6 +10,7 @@ mod report;
 mod send;
 mod solution;
 mod stream;
+mod tagging;
 mod training;
 mod walk;
 mod working;
@@ -68,7 +69,7 @@ impl Pane for Tag {
     }
 
     fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
-        Ok(Arc::new(solution::Tagging::solve(settings, job)?))
+        Ok(Arc::new(tagging::Tagging::solve(settings, job)?))
     }
 
     fn recognise(&self, head: &str) -> Option<&'static Parameter> {

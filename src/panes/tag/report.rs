@@ -1,7 +1,7 @@
 //! What `trellis tag` prints.
 
 use super::confusion::percent;
-use super::solution::Tagging;
+use super::tagging::Tagging;
 use crate::error::counted;
 use crate::explain::{Axis, Cell, Explanation, Grid, Touch};
 use crate::formats::tagged::inline_sentence;

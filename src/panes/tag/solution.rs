@@ -1,26 +1,21 @@
-//! The tab's result, and its views.
+//! The tab's views, and what its keys do.
 
-use super::confusion::{CASES, CONFUSION, Confusion, percent};
+use super::confusion::{CASES, CONFUSION, Confusion, SCORES};
 use super::delta::PAIRS;
 use super::factors::{CLASSES, EMISSIONS, GUESSES, TRANSITIONS};
-use super::learn::{HELD_OUT, Learned, Model, impossible_note};
-use super::parameters::{
-    self, BACK_OFF, COLUMN, MODEL, REFINEMENTS, SENTENCE, TEST, TEXTBOOK, TOKENS, TRAIN,
-};
-use super::training::{
-    EMISSION_COUNTS, EMISSION_ESTIMATES, TRANSITION_COUNTS, TRANSITION_ESTIMATES, Training,
-};
-use super::walk::{DELTA, MOST_WORDS, Walk};
+use super::learn::Model;
+use super::parameters::{BACK_OFF, COLUMN, MODEL, REFINEMENTS, SENTENCE, TEXTBOOK, TOKENS, TRAIN};
+use super::tagging::{Tagging, first_words};
+use super::training::{EMISSION_COUNTS, EMISSION_ESTIMATES, TRANSITION_COUNTS, TRANSITION_ESTIMATES};
+use super::walk::{DELTA, Walk};
 use super::{report, send};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::explain::{Grid, Place};
 use crate::formats::{model, tagged};
 use crate::models::em;
-use crate::models::tag::{Corpus, Tagged};
 use crate::report::{Figure, Report};
-use crate::view::{At, Edit, Job, Outcome, Parameter, Setting, Settings, Shown, Solution, Step, Verb, View};
+use crate::view::{At, Edit, Outcome, Parameter, Setting, Settings, Shown, Solution, Step, Verb, View};
 use std::io::Write;
-use std::sync::Arc;
 
 const TRAINING: &str = "training";
 /// The timeline of views that have no steps.
@@ -28,112 +23,7 @@ const STILL: &str = "still";
 const VITERBI: &str = "viterbi";
 const LISTING: &str = "listing";
 
-pub struct Tagging {
-    pub learned: Arc<Learned>,
-    pub test: Option<Confusion>,
-    pub is_held_out: bool,
-    pub text: Option<Tagged>,
-    /// Only where the views will be looked at.
-    walk: Option<Walk>,
-    training: Option<Arc<Training>>,
-    notes: Vec<String>,
-}
-
-fn first_words(corpus: &Corpus, sentence: usize) -> Vec<String> {
-    corpus.sentence(sentence).take(MOST_WORDS).map(|token| corpus.word(token).to_owned()).collect()
-}
-
 impl Tagging {
-    pub fn solve(settings: &Settings, job: &Job) -> Result<Self> {
-        let has_text =
-            [&SENTENCE, parameters::text_parameter(settings)].iter().any(|text| settings.is_set(text));
-        if settings.is_set(&MODEL) && !has_text && !settings.is_set(&TEST) && !job.explore {
-            return Err(Error::usage(
-                "there is no text to tag",
-                "Give --sentence, --sentences or --test, or pipe text in.",
-            ));
-        }
-        let learned = Arc::new(Learned::new(settings, job)?);
-        let mut notes = learned.notes.clone();
-        let test = match settings.is_set(&TEST) {
-            true => Some(learned.test(settings, job, &mut notes)?),
-            false if job.explore || !has_text => learned.held_out(job)?,
-            false => None,
-        };
-        let is_held_out = test.is_some() && !settings.is_set(&TEST);
-        if is_held_out {
-            let other = if job.explore {
-                "The Viterbi grid's tagger learned from them all."
-            } else {
-                "To tag piped text, add --sentences -."
-            };
-            notes.push(format!("With no test file, the score is on every {HELD_OUT}th sentence, after learning from the others. {other}"));
-        }
-        let text = learned.text(settings, job, &mut notes)?;
-        for tagged in test.as_deref().into_iter().chain(&text) {
-            notes.extend(
-                tagged.impossible().next().map(|first| impossible_note(tagged.impossible().count(), first)),
-            );
-        }
-        let mut tagging = Self {
-            learned,
-            test: test.map(Confusion::new),
-            is_held_out,
-            text,
-            walk: None,
-            training: None,
-            notes,
-        };
-        if job.explore {
-            tagging.prepare_views(job)?;
-        }
-        Ok(tagging)
-    }
-
-    /// The walk is through the first sentence that there is to tag, to test on or to learn from.
-    fn prepare_views(&mut self, job: &Job) -> Result<()> {
-        let read = self.learned.training.clone();
-        if let Some(read) = &read {
-            self.training =
-                Some(job.remember(TRAINING, read.key.clone(), || Ok(Training::new(read.corpus.clone())))?);
-        }
-        let corpora = self
-            .listed()
-            .map(|tagged| &tagged.corpus)
-            .into_iter()
-            .chain(read.as_ref().map(|read| &read.corpus));
-        let Some(corpus) = corpora.into_iter().find(|corpus| corpus.sentences() > 0).cloned() else {
-            return Ok(());
-        };
-        if corpus.sentence(0).len() > MOST_WORDS {
-            self.notes.push(format!("The Viterbi grid is for the first {MOST_WORDS} words of the sentence."));
-        }
-        self.walk = Some(Walk::new(self.learned.clone(), first_words(&corpus, 0))?);
-        Ok(())
-    }
-
-    /// The user's text, or else the test sentences.
-    pub fn listed(&self) -> Option<&Tagged> {
-        self.text.as_ref().or(self.test.as_ref().map(|test| &*test.tagged))
-    }
-
-    pub fn model_name(&self) -> String {
-        let Some(options) = self.learned.counted().map(|counted| counted.options) else {
-            return "an HMM from a file".into();
-        };
-        if options.is_textbook() {
-            return format!("textbook: first order, add-k with k = {}", options.k);
-        }
-        let order = if options.second_order { "second order" } else { "first order" };
-        let parts = [
-            (true, order),
-            (options.suffixes, "suffixes"),
-            (options.lower_case, "lower case"),
-            (options.word_states, "word states"),
-        ];
-        parts.into_iter().filter_map(|(is_on, name)| is_on.then_some(name)).collect::<Vec<_>>().join(", ")
-    }
-
     fn is_textbook(&self) -> bool {
         self.learned.choices.options().is_textbook()
     }
@@ -203,6 +93,7 @@ impl Solution for Tagging {
     fn figure(&self, id: &str, at: &At) -> Figure<'_> {
         let grid = match id {
             CONFUSION => self.test.as_ref().map(Confusion::matrix),
+            SCORES => self.test.as_ref().map(Confusion::accuracies),
             CASES => self.test.as_ref().map(|test| test.cases(at)),
             LISTING => self.listed().map(report::listing),
             _ => self.sentence_grid(id, at).or_else(|| self.training_grid(id, at)),
@@ -229,19 +120,12 @@ impl Solution for Tagging {
     }
 
     fn headline(&self, at: &At) -> String {
-        let score = self.test.as_ref().map(|test| match test.scores {
-            [all, unknown] if at.timeline == STILL && unknown.tokens > 0 => {
-                format!("held out {}, unknown words {}", percent(all), percent(unknown))
-            }
-            [all, _] => format!("held out {}", percent(all)),
-        });
-        let sentence = match (at.timeline, &self.walk, &self.training) {
-            (View::MAIN, Some(walk), _) if walk.path.is_none() => Some("every path has probability 0".into()),
-            (View::MAIN, Some(walk), _) => Some(walk.tagged(at.step)),
-            (TRAINING, _, Some(training)) => return training.after(at.step).sentence(),
-            _ => score.is_none().then(|| self.model_name()),
-        };
-        score.into_iter().chain(sentence).collect::<Vec<_>>().join(" · ")
+        match (at.timeline, &self.walk, &self.training) {
+            (View::MAIN, Some(walk), _) if walk.path.is_none() => "every path has probability 0".into(),
+            (View::MAIN, Some(walk), _) => walk.tagged(at.step),
+            (TRAINING, _, Some(training)) => training.after(at.step).sentence(),
+            _ => self.model_name(),
+        }
     }
 
     fn report(&self, _settings: &Settings) -> Result<Report<'_>> {
@@ -249,7 +133,8 @@ impl Solution for Tagging {
     }
 
     fn sheets(&self) -> Vec<&'static str> {
-        if self.walk.as_ref().is_some_and(Walk::is_small) { vec![TRANSITIONS, EMISSIONS] } else { Vec::new() }
+        let model = self.walk.as_ref().is_some_and(Walk::is_small).then_some([TRANSITIONS, EMISSIONS]);
+        self.test.as_ref().map(|_| SCORES).into_iter().chain(model.into_iter().flatten()).collect()
     }
 
     fn notes(&self) -> Vec<String> {

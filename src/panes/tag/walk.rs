@@ -64,23 +64,25 @@ impl<T> std::ops::Deref for Listing<T> {
     }
 }
 
-/// A few tags stay in their own order. Of more, those that come nearest to the best go on top.
+/// A few tags stay in their own order. Of more, those that lead a column go on top, in the order of
+/// their columns, and then those that come nearest to leading one.
 fn rows(lattice: &Lattice, tags: usize) -> Vec<u16> {
-    let mut weights = vec![None; tags];
+    let mut nearest: Vec<Option<(f64, usize)>> = vec![None; tags];
     for column in 1..lattice.columns() - 1 {
         let log_deltas = lattice.log_deltas(column);
         let best = log_deltas.iter().copied().fold(f64::MIN, f64::max);
         for (cell, log_delta) in log_deltas.iter().enumerate() {
-            *weights[usize::from(lattice.candidate(column, cell).state.tag)].get_or_insert(0.0) +=
-                (log_delta - best).exp();
+            let known = &mut nearest[usize::from(lattice.candidate(column, cell).state.tag)];
+            if known.is_none_or(|(gap, _)| best - log_delta < gap) {
+                *known = Some((best - log_delta, column));
+            }
         }
     }
-    let mut tried: Vec<(u16, f64)> =
-        (0..).zip(weights).filter_map(|(tag, weight)| Some((tag, weight?))).collect();
+    let mut tried: Vec<_> = (0..).zip(nearest).filter_map(|(tag, nearest)| Some((nearest?, tag))).collect();
     if tried.len() > FEW_TAGS {
-        tried.sort_by(|a, b| b.1.total_cmp(&a.1));
+        tried.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     }
-    tried.into_iter().map(|(tag, _)| tag).collect()
+    tried.into_iter().map(|(_, tag)| tag).collect()
 }
 
 impl Walk {
