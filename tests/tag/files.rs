@@ -57,6 +57,7 @@ fn every_form_of_one_corpus_reads_alike() {
         columns.into(),
         columns.replace('\t', "   "),
         columns.replace('\t', ",").replace("\n\n", "\n,\n"),
+        format!("Wort\tPOS\n{columns}"),
         format!("My corpus\nWord;POS\n{}", columns.replace('\t', ";")),
         "-DOCSTART- -X- O\n\nthe D B\ndog N I\nruns V B\n\na D B\ncat N I\nsleeps V B\n".into(),
         "1\tthe\tD\n2\tdog\tN\n3\truns\tV\n\n1\ta\tD\n2\tcat\tN\n3\tsleeps\tV\n".into(),
@@ -87,6 +88,17 @@ fn composed_and_decomposed_accents_are_one_word() {
 }
 
 #[test]
+fn tags_that_look_alike_are_pointed_out() {
+    for (content, count) in
+        [("a/NOUN b/noun\n", 1), ("a/NOUN b/NOUN.\n", 1), ("a/$ b/$. c/. d/NN e/NNS\n", 0)]
+    {
+        let mut notes = Vec::new();
+        read_tagged(&Text::new("file", content), Fields::default(), &mut notes).unwrap();
+        assert_eq!(notes.len(), count, "{content}");
+    }
+}
+
+#[test]
 fn the_tag_column_can_be_chosen() {
     let chosen = |content: &str, fields| {
         lines(&read_tagged(&Text::new("file", content), fields, &mut Vec::new()).unwrap())
@@ -103,6 +115,7 @@ fn a_malformed_line_is_named() {
     let conllu = tiny_conllu();
     fails_at("the/D dog/N\na/D cat sleeps/V\n", 2, "\"cat\"");
     fails_at("the/D dog\n", 1, "\"dog\"");
+    fails_at("sentence,tag\n1,D\n1,N\n", 1, "no column holds words");
     fails_at("the/D dog/N runs/\n", 1, "\"runs/\"");
     fails_at("the\tD\ndog\nruns\tV\n", 2, "1 field and not 2");
     fails_at("the D\nhot dog N\nruns V\n", 2, "3 fields and not 2");

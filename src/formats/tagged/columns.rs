@@ -112,7 +112,15 @@ impl Layout {
                         .find_map(|name| row.iter().position(|field| field.eq_ignore_ascii_case(name)))
                 };
                 let tag = find(&["xpos"]).filter(|_| xpos).or(find(TAG_NAMES))?;
-                Some(Self { header, word: find(WORD_NAMES)?, tag, sentence: find(SENTENCE_NAMES) })
+                let sentence = find(SENTENCE_NAMES);
+                // A first line such as `Wort,POS` is a header too, but `'s POS` is a word with its Penn tag.
+                let is_word =
+                    |&column: &usize| column != tag && Some(column) != sentence && !row[column].is_empty();
+                let other = (0..row.len()).find(is_word).filter(|&column| !row[column].contains(['\'', '’']));
+                let word = find(WORD_NAMES)
+                    .or(other.filter(|_| header == 1 && separator != Separator::Spaces))
+                    .or(sentence.map(|_| row.len()))?;
+                Some(Self { header, word, tag, sentence })
             },
         )
     }
@@ -137,6 +145,11 @@ pub fn read(text: &Text, fields: Fields, corpus: &mut Corpus, notes: &mut Vec<St
     (layout.word, layout.tag) = (fields.word.unwrap_or(layout.word), fields.tag.unwrap_or(layout.tag));
     if layout.header == 0 && fields.tag.is_none() && is_prose(&head, separator, layout.tag) {
         return Err(untagged(&text.content, head[0]));
+    }
+    if layout.header > 0 && layout.word >= width && fields.word.is_none() {
+        return Err(
+            Error::input("no column holds words", "Add one, and head it word.").at_line(layout.header)
+        );
     }
     if layout.word == layout.tag || layout.word.max(layout.tag) >= width {
         let cause =

@@ -15,6 +15,7 @@ use super::Text;
 use super::grammar::{is_treebank, read_treebank};
 use crate::error::{Error, Result};
 use crate::models::tag::Corpus;
+use unicode_normalization::UnicodeNormalization;
 
 /// The form of a file is that of most of its first lines, so that one bad line can be named.
 const TELLING_LINES: usize = 200;
@@ -90,7 +91,22 @@ pub fn read_tagged(text: &Text, fields: Fields, notes: &mut Vec<String>) -> Resu
         return Err(Error::input("there are no tagged words", remedy).in_file(&text.name));
     }
     corpus.sort_tags();
+    notes.extend(lookalikes(corpus.tags.words()).map(|[first, second]| {
+        format!(
+            "{} has both the tags {first} and {second}. If they are one tag, spell it one way.",
+            text.name
+        )
+    }));
     Ok(corpus)
+}
+
+/// The first two tags that differ only in case, in width or by a last full stop.
+fn lookalikes(tags: &[String]) -> Option<[&String; 2]> {
+    let mut seen = foldhash::HashMap::default();
+    tags.iter().find_map(|tag| {
+        let plain: String = tag.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect();
+        Some([seen.insert(plain, tag)?, tag]).filter(|_| tag.contains(char::is_alphabetic))
+    })
 }
 
 /// Adds sentences to tag: the words of CoNLL-U, or else a sentence on each line.
