@@ -146,5 +146,5 @@ fn the_saved_textbook_model_is_decoded_alike_by_viterbi() {
     let desk = desk();
     let ours = desk.json("tag train --textbook --sentence 'They can book a blick .' --save hmm.json");
     let theirs = desk.json("viterbi --model hmm.json --observations 'They can book a blick .'");
-    assert_eq!(first(&theirs, "path"), first(&ours, "tags"));
+    assert_eq!(theirs["sequences"][0]["path"], ours["sentences"][0]["tags"]);
 }

@@ -144,10 +144,15 @@ impl Writer<'_> {
 
     /// Tabs and line ends are the format's own. Other control characters are spelled out.
     fn put(&mut self, bytes: &[u8]) -> Result<()> {
-        for field in String::from_utf8_lossy(bytes).split_inclusive(['\t', '\n']) {
-            let text = field.trim_end_matches(['\t', '\n']);
-            self.out.write_all(visible(text).as_bytes())?;
-            self.out.write_all(&field.as_bytes()[text.len()..])?;
+        let is_plain = |byte: &u8| matches!(byte, b'\t' | b'\n' | b' '..=b'~');
+        for line in bytes.split_inclusive(|byte| *byte == b'\n') {
+            if line.iter().all(is_plain) {
+                self.out.write_all(line)?;
+                continue;
+            }
+            let line = String::from_utf8_lossy(line);
+            let fields: Vec<_> = line.trim_end_matches('\n').split('\t').map(visible).collect();
+            writeln!(self.out, "{}", fields.join("\t"))?;
         }
         Ok(self.out.flush()?)
     }
