@@ -142,10 +142,16 @@ fn plain_text_is_not_taken_for_columns() {
 }
 
 #[test]
+fn columns_with_the_tag_first_are_not_misread() {
+    let swapped: String = (0..30).map(|word| format!("N\tword{word}\n")).collect();
+    assert!(read(&swapped).unwrap_err().remedy.contains("--word-column"));
+}
+
+#[test]
 fn too_many_tags_are_refused_at_their_line() {
     fails_at(
-        &(0..2_000).map(|tag| format!("a/T{tag} b/T0\n")).collect::<String>(),
-        1_025,
+        &(0..3_000).map(|tag| format!("a/T{tag} b/T0\n")).collect::<String>(),
+        2_049,
         "limit on distinct tags",
     );
 }

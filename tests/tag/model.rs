@@ -34,8 +34,16 @@ fn enumerate(tagger: &dyn Tagger, states: [State; 2], rest: &[Vec<Candidate>]) -
 
 #[test]
 fn viterbi_finds_the_best_of_all_paths_under_every_combination_of_refinements() {
-    for options in every_combination() {
-        let tagger = tagger(TRAIN, options);
+    let split_tag = |(index, token): (usize, &str)| {
+        format!("{token}{}{}", index % 16, if token == "./PUNCT" { "\n" } else { " " })
+    };
+    let many_tags: String =
+        TRAIN.lines().skip(1).flat_map(|line| line.split(' ')).enumerate().map(split_tag).collect();
+    assert!(read(&many_tags).unwrap().tags.words().len() > 100);
+    for (training, options) in
+        every_combination().map(|options| (TRAIN, options)).chain([(&*many_tags, Options::default())])
+    {
+        let tagger = tagger(training, options);
         for words in ["Will", "They can blick", "Mark saw the light"].map(words) {
             let columns = words.iter().enumerate().map(|(t, word)| tagger.candidates(word, t == 0));
             let columns: Vec<_> = columns.chain([vec![Candidate::EDGE]]).collect();

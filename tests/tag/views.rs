@@ -125,3 +125,28 @@ fn one_key_switches_between_the_refined_and_the_textbook_model() {
         scene = wanted;
     }
 }
+
+#[test]
+fn each_hmm_tab_can_solve_what_is_sent_to_it() {
+    let scene = scene("ambiguous", "viterbi", &[]);
+    for (typed, command) in [("2", "viterbi"), ("3", "forward-backward"), ("4", "baum-welch")] {
+        let sent = scene.solution.act(
+            Verb::Send,
+            Place::new("delta", 0, 0),
+            Some(typed),
+            &scene.at(),
+            &mut scene.settings.clone(),
+        );
+        let Ok(Outcome::Send(tab, values)) = sent else { panic!("nothing was sent to {command}") };
+        assert_eq!(tab, command);
+        let pane = trellis::panes::all().into_iter().find(|pane| pane.command() == tab).unwrap();
+        let mut settings = Settings::empty(pane);
+        values
+            .into_iter()
+            .for_each(|(name, value)| settings.put(settings.parameter(name).unwrap(), Some(value)));
+        if let Some(iterations) = settings.parameter("iterations") {
+            settings.set(iterations, "2").unwrap();
+        }
+        assert_eq!(pane.solve(&settings, &Job::quiet(false)).unwrap().problem(), None);
+    }
+}

@@ -165,6 +165,11 @@ pub fn read(text: &Text, fields: Fields, corpus: &mut Corpus, notes: &mut Vec<St
     }
     read_rows(&text.content, separator, width, &layout, corpus)?;
     corpus.end_sentence();
+    let (words, tags) = (corpus.words.words().len(), corpus.tags.words().len());
+    if layout.header == 0 && fields.tag.is_none() && tags > 10.max(2 * words) {
+        let cause = format!("column {} has {tags} tags for only {words} different words", layout.tag + 1);
+        return Err(Error::input(cause, "Say which column is which with --word-column and --tag-column."));
+    }
     if corpus.sentences() == corpus.tokens.len() && corpus.sentences() > 1 {
         let remedy = "Put a blank line only after each sentence, and none between its words.";
         return Err(Error::input("every sentence has just one word", remedy));

@@ -5,8 +5,8 @@ use crate::limits::{self, Limit};
 use crate::models::Vocabulary;
 use std::ops::Range;
 
-/// As many as an HMM may have states.
-pub const TAGS: Limit = Limit { name: "distinct tags", most: limits::STATES.most };
+/// Enough for the morphological tags of Czech.
+pub const TAGS: Limit = Limit { name: "distinct tags", most: 2_048 };
 
 /// A token is a word at one place in the text. Tokens are numbered through all sentences.
 #[derive(Clone, Debug, Default)]

@@ -189,6 +189,10 @@ impl Tagger for Counted {
         self.transitions.next_tags(states)
     }
 
+    fn next_tag(&self, states: [State; 2], column: usize) -> f64 {
+        self.transitions.next_tag(states, column)
+    }
+
     fn class_share(&self, last: State, next: State) -> f64 {
         self.transitions.class_rungs(last, next).fold(1.0, |prior, (_, rung)| rung.over(prior))
     }

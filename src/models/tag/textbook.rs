@@ -22,6 +22,7 @@ impl Counted {
     /// The model that these counts give with every refinement off. Those of `further` words that are
     /// unknown share the unknown word's probability evenly, so that EM on them can tell them apart.
     pub fn textbook_hmm(&self, further: &[String]) -> Result<Hmm> {
+        limits::STATES.check(self.tags().len())?;
         let plain = Self::new(self.counts.clone(), self.options.textbook());
         let (tags, unknown) = (self.tags().len(), self.unknown_symbol());
         let mut symbols = self.counts.words.words().to_vec();

@@ -118,6 +118,13 @@ impl Transitions {
         distribution
     }
 
+    pub fn next_tag(&self, states: [State; 2], column: usize) -> f64 {
+        let outcomes = self.outcomes(states[1]);
+        let uniform = if column < outcomes { 1.0 / outcomes as f64 } else { 0.0 };
+        self.climb_tags(states)
+            .fold(uniform, |prior, (_, tally, weight)| tally.rung(column as u16, weight).over(prior))
+    }
+
     pub fn tag_rungs(&self, states: [State; 2], column: usize) -> Vec<(Context, Rung)> {
         self.climb_tags(states)
             .map(|(context, tally, weight)| (context, tally.rung(column as u16, weight)))

@@ -14,7 +14,9 @@ use crate::limits;
 use foldhash::HashMap;
 
 /// A decoder forgets the transitions that it has worked out once it holds this many.
-const MOST_REMEMBERED: usize = 1 << 22;
+const MOST_REMEMBERED: usize = 1 << 23;
+/// With more tags than this, a whole row of transitions costs more than the few that a word needs.
+const MOST_TAGS_BY_ROWS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Candidate {
@@ -37,6 +39,10 @@ pub trait Tagger: Send + Sync {
     fn candidates(&self, word: &str, opens: bool) -> Vec<Candidate>;
     /// a: the probability of each tag after two states, and then that of the end.
     fn next_tags(&self, states: [State; 2]) -> Vec<f64>;
+    /// One column of [`Self::next_tags`].
+    fn next_tag(&self, states: [State; 2], column: usize) -> f64 {
+        self.next_tags(states)[column]
+    }
     /// s: the probability of the next state's class, given its tag.
     fn class_share(&self, last: State, next: State) -> f64;
 }
@@ -185,7 +191,8 @@ impl<'a> Decoder<'a> {
         let of = |column: usize| &candidates[bounds[column].0..bounds[column + 1].0];
         let befores = if *second_order && column > 1 { of(column - 2) } else { &[Candidate::EDGE] };
         let (lasts, nexts, tags) = (of(column - 1), of(column), tagger.tags().len());
-        let has_classes = tagger.has_classes();
+        let (has_classes, by_rows) =
+            (tagger.has_classes(), tags <= MOST_TAGS_BY_ROWS || nexts.len() == tags || lasts.len() == tags);
         for (last_index, last) in lasts.iter().map(|last| last.state).enumerate() {
             arrivals.clear();
             arrivals.extend(nexts.iter().map(|next| match has_classes {
@@ -199,13 +206,19 @@ impl<'a> Decoder<'a> {
             for (before_index, before) in befores.iter().enumerate() {
                 let from = before_index * lasts.len() + last_index;
                 let so_far = log_delta[bounds[column - 1].1 + from];
-                let row = *rows.entry((before.state, last)).or_insert_with(|| {
-                    let row = log_next_tags.len();
-                    log_next_tags.extend(tagger.next_tags([before.state, last]).into_iter().map(f64::ln));
-                    row
+                let row = by_rows.then(|| {
+                    *rows.entry((before.state, last)).or_insert_with(|| {
+                        let row = log_next_tags.len();
+                        log_next_tags.extend(tagger.next_tags([before.state, last]).into_iter().map(f64::ln));
+                        row
+                    })
                 });
                 for (cell, (next, arrival)) in (first_cell..).zip(nexts.iter().zip(&*arrivals)) {
-                    let score = so_far + log_next_tags[row + next.state.column(tags)] + arrival;
+                    let log_transition = match row {
+                        Some(row) => log_next_tags[row + next.state.column(tags)],
+                        None => tagger.next_tag([before.state, last], next.state.column(tags)).ln(),
+                    };
+                    let score = so_far + log_transition + arrival;
                     if score > log_delta[cell] {
                         (log_delta[cell], back[cell]) = (score, from as u32);
                     }

@@ -39,7 +39,7 @@ impl Walk {
             });
         }
         let context = self.contexts.place(states);
-        let transition = tagger.next_tags(states)[next.state.column(tagger.tags().len())];
+        let transition = tagger.next_tag(states, next.state.column(tagger.tags().len()));
         factors.push(Factor::log(transition.ln()).at(TRANSITIONS, context, next_row));
         if column < self.words.len() {
             if tagger.has_classes() {

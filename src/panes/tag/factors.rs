@@ -56,7 +56,7 @@ impl Walk {
         let rows = Axis::new("after", self.contexts.len(), |row| self.context_name(self.contexts[row]));
         let columns = Axis::new("next", self.tags.len() + 1, move |column| next(column).into());
         let cell =
-            move |row: usize, column| probability(self.tagger().next_tags(self.contexts[row])[index(column)]);
+            move |row: usize, column| probability(self.tagger().next_tag(self.contexts[row], index(column)));
         let (title, decimals) = if self.is_small() { ("a to", 3) } else { ("a: the next tag", 4) };
         Grid::new(title, rows, columns, cell).decimals(decimals).explained(move |row, column| {
             let Some(counted) = self.learned.counted() else { return from_the_file() };
