@@ -2,7 +2,7 @@
 
 use super::moment::Moment;
 use super::parameters::{
-    AXES, COVARIANCE, EMISSION, INIT, LOCK, MIXTURES, REPLAY, RESTARTS, SET, TRUTH, ZOOM,
+    AXES, COVARIANCE, EMISSION, INIT, LOCK, MIXTURES, MODEL, REPLAY, RESTARTS, SET, TRUTH, ZOOM,
 };
 use super::sample;
 use super::solution::Setup;
@@ -15,7 +15,7 @@ use crate::formats::model::{address, find_entries, to_json};
 use crate::models::em::{Entry, Family, Locks, Model, Parameters};
 use crate::panes::common::data::COLUMNS_SHEET;
 use crate::panes::common::model::{edit_command, push};
-use crate::panes::common::parameters::{COLUMNS, DATA, MISSING, MODEL, READING, TOKENS};
+use crate::panes::common::parameters::{COLUMNS, DATA, MISSING, READING, TOKENS};
 use crate::view::parameter::SEED;
 use crate::view::{At, Edit, Outcome, Parameter, Setting, Settings, Verb};
 use std::sync::Arc;

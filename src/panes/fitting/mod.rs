@@ -12,8 +12,9 @@ mod solution;
 mod solve;
 mod views;
 
-use super::common;
+use super::common::parameters::DATA;
 use crate::error::Result;
+use crate::formats::model::is_model;
 use crate::report::Format;
 use crate::view::{Example, Job, Pane, Parameter, Settings, Solution};
 use std::io::Write;
@@ -85,7 +86,7 @@ impl Pane for FitPane {
     }
 
     fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
-        if self.streams(settings) && settings.is_set(&common::parameters::MODEL) {
+        if self.streams(settings) && settings.is_set(&parameters::MODEL) {
             // A model is enough to sample from, so a trial run must not report that data is lacking.
             job.cancel.check()?;
         }
@@ -93,7 +94,7 @@ impl Pane for FitPane {
     }
 
     fn recognise(&self, head: &str) -> Option<&'static Parameter> {
-        Some(common::parameters::recognise(head))
+        Some(if is_model(head) { &parameters::MODEL } else { &DATA })
     }
 
     fn streams(&self, settings: &Settings) -> bool {

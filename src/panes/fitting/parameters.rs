@@ -1,12 +1,28 @@
 //! The parameters of an EM fit.
 
 use crate::limits;
+use crate::panes::common;
 use crate::view::{Kind, Parameter, Placement};
 
 /// Asking for another kind of model drops the model in use, and what was done to it.
 const ABOUT_MODEL: &[&str] = &["model", "set", "lock", "replay"];
 const ABOUT_START: &[&str] = &["replay"];
 const SIZES: Kind = Kind::Sizes { max: limits::STATES.most as u64 };
+
+/// A model says what kind it is, and where EM starts.
+pub const MODEL: Parameter =
+    common::parameters::MODEL.help("A model in JSON or TOML, for one run of plain EM from it").clears(&[
+        "set",
+        "lock",
+        "states",
+        "components",
+        "emission",
+        "mixtures",
+        "covariance",
+        "init",
+        "restarts",
+        "replay",
+    ]);
 
 pub const STATES: Parameter = Parameter::new("states", SIZES, "auto")
     .help("The number of states K. With auto, or a range such as 1..6, BIC chooses")

@@ -73,7 +73,7 @@ impl Fitting {
         report.fact("data", amount.join(", "));
         report.fact("model", kind.join(", "));
         report.fact("log-likelihood", score(fit.log_likelihood));
-        if let Some(truth) = self.setup.truth_score {
+        if let Some(truth) = self.setup.task.truth_score {
             report.fact("the truth's", score(truth));
             report.field("truth_log_likelihood", truth);
         }

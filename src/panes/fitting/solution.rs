@@ -2,9 +2,7 @@
 
 use super::Hidden;
 use super::moment::Moment;
-use super::parameters::{
-    AXES, COVARIANCE, EMISSION, FLOOR, INIT, LOCK, MIXTURES, PSEUDO_COUNT, REPLAY, RESTARTS, SET, TRUTH, ZOOM,
-};
+use super::parameters::{AXES, COVARIANCE, EMISSION, FLOOR, INIT, MIXTURES, RESTARTS, ZOOM};
 use super::solve::{Findings, Kept, Reel, Task, emission_name, structure_of};
 use super::views::{self, Gallery};
 use crate::error::{Error, Result};
@@ -12,7 +10,7 @@ use crate::explain::{Place, significant};
 use crate::formats::model;
 use crate::models::em::{Family, Fit, Model, Parameters, Part};
 use crate::panes::common::model::sheet_ids;
-use crate::panes::common::parameters::{COLUMNS, DATA, MODEL};
+use crate::panes::common::parameters::{COLUMNS, DATA};
 use crate::report::{Figure, Report};
 use crate::view::{At, Edit, Outcome, Pace, Parameter, Settings, Shown, Solution, Step, Verb, View};
 use std::io::Write;
@@ -28,35 +26,11 @@ pub struct Setup {
     pub findings: Findings,
     /// Which of the rivals is being run.
     pub rival: usize,
-    /// The log-likelihood of the model that is drawn alongside.
-    pub truth_score: Option<f64>,
     /// Absent where no view will be looked at.
     pub gallery: Option<Arc<Gallery>>,
-    /// The parameters that the sidebar lists only once they are in use, and that are not.
-    unused: Vec<&'static str>,
-    axes_fault: Option<Error>,
 }
 
 impl Setup {
-    pub fn new(
-        task: Task,
-        start: Model,
-        findings: Findings,
-        rival: usize,
-        truth_score: Option<f64>,
-        gallery: Option<Arc<Gallery>>,
-        settings: &Settings,
-    ) -> Self {
-        let optional = [&SET, &LOCK, &REPLAY, &TRUTH, &MODEL].into_iter();
-        let unused = optional
-            .filter(|parameter| !settings.is_set(parameter))
-            .map(|parameter| parameter.name)
-            .collect();
-        let axes_fault =
-            task.data.observations.points().and_then(|points| views::find_axes(points, settings).err());
-        Self { task, start, findings, rival, truth_score, gallery, unused, axes_fault }
-    }
-
     pub fn is_large(&self) -> bool {
         self.task.data.observations.length() > WATCHABLE
     }
@@ -124,7 +98,7 @@ impl Solution for Fitting {
     }
 
     fn notes(&self) -> Vec<String> {
-        let Setup { task, findings, axes_fault, .. } = &*self.setup;
+        let Setup { task, findings, .. } = &*self.setup;
         let mut notes: Vec<String> = Vec::new();
         let of_fit = self.fit.iter().flat_map(|fit| &fit.notes);
         for note in of_fit.chain(&findings.notes).chain(&task.notes) {
@@ -132,7 +106,7 @@ impl Solution for Fitting {
                 notes.push(note.clone());
             }
         }
-        notes.extend(axes_fault.iter().map(|fault| format!("The first columns are drawn, since {fault}")));
+
         notes
     }
 
@@ -145,10 +119,10 @@ impl Solution for Fitting {
     }
 
     fn shown(&self, parameter: &Parameter) -> Shown {
-        let Setup { task, start, findings, unused, .. } = &*self.setup;
+        let Setup { task, start, findings, .. } = &*self.setup;
         let is = |other: &Parameter| parameter.name == other.name;
         let structure = structure_of(start);
-        let hidden = unused.contains(&parameter.name)
+        let hidden = task.unused.contains(&parameter.name)
             || is(&DATA)
             || is(&COLUMNS)
             || task.given.is_some()
@@ -158,7 +132,7 @@ impl Solution for Fitting {
             || (is(&COVARIANCE) || is(&FLOOR)) && structure.is_none()
             || is(&MIXTURES) && !matches!(task.family, Family::Mixture(_))
             || is(&AXES) && self.setup.dimension() < 2
-            || (is(&ZOOM) || is(&PSEUDO_COUNT)) && !self.setup.is_chain();
+            || is(&ZOOM) && !self.setup.is_chain();
         match (structure, task.family) {
             _ if hidden => Shown::Hidden,
             _ if is(task.hidden.size()) => {

@@ -1,9 +1,9 @@
 //! The GMM tab: EM for a mixture of Gaussians.
 
-use super::common::parameters::{COLUMNS, DATA, DECIMAL, HEADER, MISSING, MODEL, OBSERVATIONS, TIME};
+use super::common::parameters::{COLUMNS, DATA, DECIMAL, HEADER, MISSING, OBSERVATIONS, TIME};
 use super::fitting::parameters::{
-    ASSIGN, AXES, COMPONENTS, COVARIANCE, FLOOR, INIT, ITERATIONS, LOCK, REPLAY, RESTARTS, SAMPLE, SET,
-    TOLERANCE, TRUTH,
+    ASSIGN, AXES, COMPONENTS, COVARIANCE, FLOOR, INIT, ITERATIONS, LOCK, MODEL, PSEUDO_COUNT, REPLAY,
+    RESTARTS, SAMPLE, SET, TOLERANCE, TRUTH,
 };
 use super::fitting::{FitPane, Hidden};
 use crate::view::{Example, Pane, Parameter, Placement};
@@ -48,6 +48,7 @@ pub const TAB: Option<&dyn Pane> = Some(&FitPane {
         &ITERATIONS,
         &TOLERANCE,
         &FLOOR,
+        &PSEUDO_COUNT,
         &SET,
         &LOCK,
         &TRUTH,

@@ -59,10 +59,10 @@ pub struct Origin {
 /// What a workspace holds, so that it opens on the same fit without a search.
 #[derive(Serialize, Deserialize)]
 pub struct Kept {
-    pub fitted: serde_json::Value,
-    pub history: Vec<f64>,
-    pub start: serde_json::Value,
-    pub findings: Findings,
+    fitted: serde_json::Value,
+    history: Vec<f64>,
+    start: serde_json::Value,
+    findings: Findings,
 }
 
 impl Kept {
@@ -77,13 +77,26 @@ impl Kept {
         .ok()
     }
 
-    pub fn model(value: &serde_json::Value) -> Result<Model> {
+    pub fn read(text: &str) -> Option<Self> {
+        serde_json::from_str(text).ok()
+    }
+
+    pub fn origin(&self) -> Result<Origin> {
+        Ok(Origin::at(Self::model(&self.start)?, self.findings.clone()))
+    }
+
+    /// The fitted model, and the log-likelihoods on the way to it.
+    pub fn fit(&self) -> Result<(Model, Vec<f64>)> {
+        Ok((Self::model(&self.fitted)?, self.history.clone()))
+    }
+
+    fn model(value: &serde_json::Value) -> Result<Model> {
         Ok(ModelFile::read(&Text::new("the workspace's fit", value.to_string()))?.model)
     }
 }
 
 impl Origin {
-    pub fn at(start: Model, findings: Findings) -> Self {
+    fn at(start: Model, findings: Findings) -> Self {
         Self { start, findings, starts: Vec::new(), fit: None }
     }
 
@@ -126,7 +139,7 @@ impl Origin {
         // The driver itself stops when the job is dropped.
         if only.is_some() {
             let search = em.search(&plan, &mut |share| drop(job.progress("racing starts", share)))?;
-            return Ok(Self::from_search(task, search));
+            return Ok(Self::from_search(search));
         }
         let (expected, mut done) = (range.clone().map_or(8, Iterator::count) * structures.len(), 0);
         let mut watch = |choice: &Choice| {
@@ -150,7 +163,7 @@ impl Origin {
         };
         let sizes = selection.choices.iter().map(summary).collect();
         let Choice { search, fit, .. } = selection.choices.swap_remove(selection.chosen);
-        let origin = Self::from_search(task, search);
+        let origin = Self::from_search(search);
         let (chosen, at_edge, notes) = (selection.chosen, selection.at_edge, selection.notes);
         let fit = Fit { model: task.named(fit.model), ..fit };
         Ok(Self {
@@ -160,7 +173,7 @@ impl Origin {
         })
     }
 
-    fn from_search(task: &Task, search: Search) -> Self {
+    fn from_search(search: Search) -> Self {
         let (rivals, starts) = (search.candidates.into_iter())
             .map(|one| {
                 (Rival { kind: one.kind.into(), history: one.history, collapsed: one.collapsed }, one.start)
@@ -168,14 +181,21 @@ impl Origin {
             .unzip();
         let findings =
             Findings { rivals, winner: search.winner, subsample: search.subsample, ..Findings::default() };
-        Self { start: task.named(search.start), findings, starts, fit: None }
+        Self { start: search.start, findings, starts, fit: None }
     }
 
-    /// The start of the rival with this number, from 1.
-    pub fn rival(&self, number: usize) -> Result<&Model> {
-        self.starts.get(number - 1).ok_or_else(|| {
+    /// A workspace keeps only the winner's start.
+    pub fn knows_rivals(&self) -> bool {
+        !self.starts.is_empty()
+    }
+
+    pub fn start_of(&self, rival: usize) -> Result<&Model> {
+        if rival == self.findings.winner {
+            return Ok(&self.start);
+        }
+        self.starts.get(rival).ok_or_else(|| {
             let remedy = format!("The search tried {}.", counted(self.starts.len(), "start"));
-            Error::usage(format!("there is no start {number} to replay"), remedy)
+            Error::usage(format!("there is no start {} to replay", rival + 1), remedy)
         })
     }
 }

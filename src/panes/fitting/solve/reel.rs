@@ -56,8 +56,8 @@ impl Reel {
 
     /// Cuts an earlier run from the same start back to what `script` leaves as it was, and gives the
     /// frame to go on from. Past the script's last event a run may stop, so that part is always redone.
-    fn rewind(&mut self, script: &Script) -> Option<Frame> {
-        let last_event = script.iterations().last().unwrap_or(0);
+    fn rewind(&mut self, script: &Script, most: usize) -> Option<Frame> {
+        let last_event = script.iterations().filter(|&iteration| iteration <= most).last().unwrap_or(0);
         let valid = script.parts_from(&self.script).min(last_event + 1);
         let unbroken = self.frames.iter().enumerate().take_while(|(index, frame)| *index == frame.iteration);
         self.frames.truncate(unbroken.count().min(valid));
@@ -90,7 +90,7 @@ impl Run<'_> {
     /// from this start. Frames are kept only for the explorer, and `show` is called after each.
     pub fn go(&self, start: &Model, reel: &mut Reel, show: &dyn Fn(&Reel)) -> Result<Fit> {
         let most = self.options.iterations;
-        let resumed = reel.rewind(self.script);
+        let resumed = reel.rewind(self.script, most);
         let mut is_due = resumed.is_none();
         let (mut from, mut model, mut before, mut unedited, mut locks) = match resumed {
             Some(Frame { iteration, pass, before, unedited, locks }) => {

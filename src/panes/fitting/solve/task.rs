@@ -1,18 +1,18 @@
 //! From the settings to what is to be fitted: the data, the kind of model and EM's options.
 
-use super::script::timed;
+use super::script::{Script, timed};
 use crate::error::{Error, Result, listed};
 use crate::formats::model::ModelFile;
-use crate::models::em::{Family, Model, Options, Parameters, Part, Values};
-use crate::models::hmm::Emission;
-use crate::models::mixture::{Gaussians, Structure};
+use crate::models::em::{Em, Family, Model, Options, Parameters, Part, Values};
+use crate::models::hmm::{Emission, Hmm};
+use crate::models::mixture::{Gaussians, Gmm, Structure};
 use crate::panes::common::data::{self, Data, Form, Want};
 use crate::panes::common::model;
-use crate::panes::common::parameters::MODEL;
+
 use crate::panes::fitting::Hidden;
 use crate::panes::fitting::parameters::{
-    COVARIANCE, EMISSION, FLOOR, INIT, ITERATIONS, MIXTURES, PSEUDO_COUNT, REPLAY, RESTARTS, SET, TOLERANCE,
-    TRUTH,
+    COVARIANCE, EMISSION, FLOOR, INIT, ITERATIONS, MIXTURES, MODEL, PSEUDO_COUNT, REPLAY, RESTARTS, SET,
+    TOLERANCE, TRUTH,
 };
 use crate::view::parameter::sizes;
 use crate::view::{Job, Setting, Settings};
@@ -26,6 +26,10 @@ pub struct Task {
     pub family: Family,
     pub options: Options,
     pub truth: Option<Model>,
+    /// The truth's log-likelihood, if it is a model of the kind being fitted.
+    pub truth_score: Option<f64>,
+    /// The parameters that the sidebar lists only once they are in use, and that are not.
+    pub unused: Vec<&'static str>,
     pub notes: Vec<String>,
 }
 
@@ -61,7 +65,19 @@ impl Task {
         options.floor = settings.number(&FLOOR).unwrap_or(options.floor);
         options.pseudo_count = settings.real(&PSEUDO_COUNT);
         let notes = data.notes.clone();
-        let mut task = Self { hidden, data, given: None, family, options, truth: None, notes };
+        let idle = [&SET, &REPLAY, &MODEL].into_iter().filter(|parameter| !settings.is_set(parameter));
+        let unused = idle.map(|parameter| parameter.name).collect();
+        let mut task = Self {
+            hidden,
+            data,
+            given: None,
+            family,
+            options,
+            truth: None,
+            truth_score: None,
+            unused,
+            notes,
+        };
         if let Some(file) = file {
             task.notes.extend(file.notes.iter().cloned());
             task.given = Some(task.named(agreed(hidden, file.model.clone(), settings)?));
@@ -71,14 +87,18 @@ impl Task {
                 unused.map(|flag| format!("--{} has no effect, since --model is the start.", flag.name)),
             );
         }
-        task.load_truth(settings)?;
+        task.load_truth(settings, job)?;
+        let last_event = Script::new(settings, task.given.is_some()).iterations().last();
+        if let Some(late) = last_event.filter(|&iteration| iteration > task.options.iterations) {
+            task.notes
+                .push(format!("What is set for iteration {late} was not done, since --iterations is less."));
+        }
         Ok(task)
     }
 
     /// The model with the names of the data's columns.
     pub fn named(&self, mut model: Model) -> Model {
-        let (Model::Hmm(crate::models::hmm::Hmm { columns, .. })
-        | Model::Gmm(crate::models::mixture::Gmm { columns, .. })) = &mut model;
+        let (Model::Hmm(Hmm { columns, .. }) | Model::Gmm(Gmm { columns, .. })) = &mut model;
         let names = self.data.columns();
         if !names.is_empty() || self.given.is_none() && columns.first().is_some_and(|name| name == "x1") {
             *columns = names;
@@ -86,7 +106,7 @@ impl Task {
         model
     }
 
-    fn load_truth(&mut self, settings: &Settings) -> Result<()> {
+    fn load_truth(&mut self, settings: &Settings, job: &Job) -> Result<()> {
         let Some(text) = settings.read(&TRUTH)? else { return Ok(()) };
         let truth = ModelFile::read(&text)?.model;
         let (own, wanted) = (self.data.columns(), truth.columns());
@@ -98,6 +118,9 @@ impl Task {
             (_, family) => family == self.family,
         };
         if same_names && same_kind {
+            let score = || Em::new(&self.data.observations, &self.options, &job.cancel).expect(&truth).ok();
+            let is_alike = (self.hidden == Hidden::States) == matches!(truth, Model::Hmm(_));
+            self.truth_score = is_alike.then(score).flatten().map(|counts| counts.log_likelihood);
             self.truth = Some(truth);
         } else {
             let columns = if wanted.is_empty() { String::new() } else { format!(": {}", listed(wanted)) };

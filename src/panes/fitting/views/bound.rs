@@ -9,7 +9,7 @@ use super::{TALL, padded};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Term, Tone, Value, significant};
-use crate::models::em::{Bound, Em, Model, Observations, Options, Parameters};
+use crate::models::em::{Bound, Em, Locks, Model, Observations, Options, Parameters};
 use crate::panes::fitting::moment::Moment;
 use crate::panes::fitting::solve::Pass;
 use crate::report::{Chart, Figure, Mark};
@@ -76,11 +76,18 @@ impl<'a> Moment<'a> {
             .take(2)
             .find(|frame| frame.pass.id == pass.id)
             .unwrap_or(self.frame);
-        let options = Options { locks: (*owner.locks).clone(), ..self.setup.task.options.clone() };
+        let (locks, options) = (owner.locks.clone(), self.setup.task.options.clone());
         let parts = if self.setup.is_large() { 10 } else { 25 };
         let (key, cost) = (pass.id, parts * cost(&pass.model, self.data().length()));
         later
-            .get(at, key, cost, move || Line::new(&pass, &data.observations, &options, parts))
+            .get(at, key, cost, move || {
+                Line::new(
+                    &pass,
+                    &data.observations,
+                    &Options { locks: Locks::clone(&locks), ..options },
+                    parts,
+                )
+            })
             .or_else(|| later.latest())
     }
 

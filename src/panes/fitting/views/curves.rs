@@ -34,7 +34,7 @@ impl Moment<'_> {
     pub fn curve(self) -> Chart {
         let (history, now) = (&self.fitting.reel.history, self.frame.iteration);
         let mut chart = over_iterations("Log-likelihood", history.len() - 1);
-        if let Some(truth) = self.setup.truth_score {
+        if let Some(truth) = self.setup.task.truth_score {
             chart.add(
                 "",
                 Tone::Dim,

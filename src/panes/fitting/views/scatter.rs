@@ -1,7 +1,7 @@
 //! Points coloured by responsibility under the model's ellipses, or a histogram under its densities.
 
 use super::gallery::Gallery;
-use super::{padded, states};
+use super::{TALL, padded, states};
 use crate::error::{Error, Result, listed, quoted};
 use crate::explain::Tone;
 use crate::models::em::{Model, Parameters, Part, Points};
@@ -19,7 +19,7 @@ const REACH: f64 = 2.0;
 const MOST_OUTLINED: usize = 64;
 
 /// The columns along x and y. They are the same where one is drawn alone.
-pub fn find_axes(points: &Points, settings: &Settings) -> Result<[usize; 2]> {
+fn find_axes(points: &Points, settings: &Settings) -> Result<[usize; 2]> {
     let find = |name: &str| {
         let named = points.names.iter().position(|own| own.to_lowercase() == name.trim().to_lowercase());
         let numbered =
@@ -118,11 +118,14 @@ impl Moment<'_> {
         if gallery.drawn.len() < points.rows() {
             chart.title += &format!(", {} of {} rows", gallery.drawn.len(), points.rows());
         }
+        if let Err(fault) = find_axes(points, at.settings) {
+            chart.title = format!("axes: {fault}");
+        }
         if let Some(&row) = at.positions.get(states::STEP).filter(|&&row| row < points.rows()) {
             let height = if x == y { 0.0 } else { points.columns[y][row] };
             chart.label(Tone::Plain, (points.columns[x][row], height), "×");
         }
-        Some(chart)
+        Some(Chart { size: TALL, ..chart })
     }
 
     fn cloud(self, points: &Points, gallery: &Gallery, [x, y]: [usize; 2], at: &At) -> Chart {

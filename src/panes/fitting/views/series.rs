@@ -2,7 +2,7 @@
 
 use super::gallery::Decoded;
 use super::states::STEP;
-use super::{padded, scatter};
+use super::{TALL, padded, scatter};
 use crate::explain::Tone;
 use crate::formats::number;
 use crate::models::em::{Model, Parameters, Part, Values};
@@ -49,7 +49,7 @@ impl Moment<'_> {
         let first =
             (cursor / stride * stride).saturating_sub(width / 2 - stride.min(width) / 2).min(length - width);
         let mut chart = self.stretch(first..first + width, at);
-        chart.pan = Some((STEP, length, stride));
+        (chart.pan, chart.size) = (Some((STEP, length, stride)), TALL);
         chart.cursor = at.positions.get(STEP).map(|_| cursor as f64);
         chart
     }
