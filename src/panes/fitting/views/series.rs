@@ -191,16 +191,36 @@ impl Moment<'_> {
         chart.y_labels =
             [(BAND, "path"), (0.0, "0"), (0.5, "0.5"), (1.0, "1")].map(|(y, label)| (y, label.into())).into();
         let Some(decoded) = decoded else { return };
+        let bins = binned(decoded, &window);
         for state in 0..model.size().min(MOST_LEVELS) {
-            let curve = sampled(window.clone()).map(|t| (t as f64, decoded.row(t)[state]));
+            let curve = bins
+                .iter()
+                .map(|(steps, shares)| ((steps.start + steps.end - 1) as f64 / 2.0, shares[state]));
             chart.add(&model.state_name(state), Tone::Series(state), Mark::Line, curve);
         }
-        for t in sampled(window.clone()) {
-            let tone = Tone::Series(decoded.state(t));
+        for (steps, _) in bins {
+            let middle = (steps.start + steps.end) / 2;
+            let (tone, ends) = (Tone::Series(decoded.state(middle)), [steps.start, steps.end]);
             match window.len() <= MOST_SPELLED {
-                true => chart.label(tone, (t as f64, BAND), self.data().label(t)),
-                false => chart.add("", tone, Mark::Line, [(t as f64 - 0.5, BAND), (t as f64 + 0.5, BAND)]),
+                true => chart.label(tone, (middle as f64, BAND), self.data().label(middle)),
+                false => chart.add("", tone, Mark::Line, ends.map(|t| (t as f64 - 0.5, BAND))),
             }
         }
     }
+}
+
+/// The first states' mean posteriors over short stretches, since states that change quickly would only scribble.
+fn binned(decoded: &Decoded, window: &Range<usize>) -> Vec<(Range<usize>, Vec<f64>)> {
+    const BINS: usize = 120;
+    const READ: usize = 64;
+    let count = window.len().min(BINS);
+    let edge = |bin: usize| window.start + bin * window.len() / count;
+    let mean = |steps: Range<usize>| {
+        let read = steps.clone().step_by(steps.len().div_ceil(READ));
+        let share =
+            |state: usize| read.clone().map(|t| decoded.row(t)[state]).sum::<f64>() / read.len() as f64;
+        let shares = (0..decoded.size.min(MOST_LEVELS)).map(share).collect();
+        (steps, shares)
+    };
+    (0..count).map(|bin| mean(edge(bin)..edge(bin + 1))).collect()
 }
