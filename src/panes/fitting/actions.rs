@@ -76,7 +76,7 @@ impl Moment<'_> {
             SEGMENT_TABLE => {
                 let cell = self
                     .segment(at)
-                    .map(|segment| Place::new(POSTERIOR, segment.range.start, 1 + segment.state as usize));
+                    .map(|segment| Place::new(POSTERIOR, segment.range.start, 1 + segment.state));
                 Ok(Outcome::Show { view: cell.map(|_| views::POSTERIOR_VIEW), step: None, cell })
             }
             _ => {

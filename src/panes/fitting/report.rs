@@ -136,7 +136,7 @@ fn segment_records<'a>(model: &'a Model, data: &'a Data, decoded: Arc<Decoded>) 
             ("start", first.into()),
             ("end", (first + length).into()),
             ("length", length.into()),
-            ("state", model.state_name(segment.state.into()).into()),
+            ("state", model.state_name(segment.state).into()),
             ("confidence", segment.confidence.into()),
             ("from", data.time_label(segment.range.start).into()),
             ("to", data.time_label(segment.range.end - 1).into()),

@@ -83,7 +83,9 @@ impl Blob {
             let covariance = |i: usize, j: usize| model.get(Part::Covariances.at(index * d + i, j));
             Self {
                 state: index / (count / model.size()),
-                weight: if each == 0 { 1.0 } else { model.get(Part::Weights.at(index / each, index % each)) },
+                weight: index
+                    .checked_div(each)
+                    .map_or(1.0, |row| model.get(Part::Weights.at(row, index % each))),
                 centre: [x, y].map(|column| model.get(Part::Means.at(index, column))),
                 variances: [covariance(x, x), covariance(y, y)],
                 covariance: covariance(x, y),

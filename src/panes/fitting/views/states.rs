@@ -146,7 +146,7 @@ pub fn segment_table<'a>(model: &'a Model, data: &'a Data, decoded: Arc<Decoded>
             0 => Cell::text(data.time_label(range.start)),
             1 => Cell::text(data.time_label(range.end - 1)),
             2 => Cell::count(range.len()),
-            3 => Cell::text(model.state_name(usize::from(*state))).toned(Tone::Series(usize::from(*state))),
+            3 => Cell::text(model.state_name(*state)).toned(Tone::Series(*state)),
             4 => Cell::number(*confidence),
             _ => data.sequence_name(*sequence).map_or(Cell::count(sequence + 1), Cell::text),
         }
@@ -155,7 +155,7 @@ pub fn segment_table<'a>(model: &'a Model, data: &'a Data, decoded: Arc<Decoded>
         let explanation = match column {
             4 => {
                 let Segment { range, state, confidence, .. } = &decoded.segments[row];
-                let state = usize::from(*state);
+                let state = *state;
                 let term = |t: usize| {
                     Term::new(
                         data.time_label(t),
