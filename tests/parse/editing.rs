@@ -123,6 +123,15 @@ fn rules_are_added_rewritten_and_removed_and_the_others_make_room() {
 }
 
 #[test]
+fn a_table_of_levels_marks_the_phrases_that_the_neighbouring_tree_lacks() {
+    let mut scene = example("astronomers", "trees");
+    scene.settings.set(scene.settings.parameter("tree-form").unwrap(), "table").unwrap();
+    assert!(page(&scene).contains("3 V NP*── ──── ───╮ 4 NP PP── ───╮"), "{}", page(&scene));
+    scene.positions.insert("tree".into(), 1);
+    assert!(page(&scene).contains("3 VP* ────╮ PP── ───╮"), "{}", page(&scene));
+}
+
+#[test]
 fn with_no_parse_the_largest_pieces_and_the_missing_word_are_shown() {
     let mut settings = Settings::first_example(pane());
     settings.set(settings.parameter("sentence").unwrap(), "astronomers saw stars with <b>").unwrap();

@@ -1,6 +1,7 @@
 //! A tree drawn from the top down.
 
-use super::sentences::Analysis;
+use super::outline::table;
+use super::parameters::TREE_FORM;
 use super::trees::{AXIS, Selected};
 use crate::explain::Tone;
 use crate::report::{Chart, Figure, Mark};
@@ -10,12 +11,13 @@ use unicode_width::UnicodeWidthStr;
 /// The share of a level that a label takes, above its middle and below it.
 const LABEL: f64 = 0.25;
 
-pub fn draw<'a>(analysis: &'a Analysis, at: &At) -> Figure<'a> {
-    let selected = match Selected::new(analysis, at) {
-        Ok(selected) => selected,
-        Err(instead) => return *instead,
-    };
-    let (nodes, children, depths) = (&selected.tree.nodes, selected.tree.children(), selected.tree.depths());
+/// The columns and levels that the smallest screen has room for.
+const SMALL: (usize, usize) = (48, 5);
+
+/// On the screen, a larger tree is a table unless a drawing is asked for.
+pub fn draw<'a>(selected: Selected<'a>, at: &At) -> Figure<'a> {
+    let Selected { tree, children, depths, analysis, .. } = &selected;
+    let nodes = &tree.nodes;
     // Each leaf has a column as wide as any label directly above it.
     let (mut across, mut width, mut widest) = (vec![0.0; nodes.len()], 0, 0);
     for (node, children) in children.iter().enumerate() {
@@ -32,9 +34,14 @@ pub fn draw<'a>(analysis: &'a Analysis, at: &At) -> Figure<'a> {
     }
     let is_empty = |node: usize| children[node].is_empty() && !nodes[node].is_word;
     let levels = (0..nodes.len()).map(|node| depths[node] + usize::from(is_empty(node))).max().unwrap_or(0);
+    let is_large = at.waker.is_some() && (width > SMALL.0 || levels > SMALL.1);
+    let form = at.settings.text(&TREE_FORM);
+    if (form == "table" || form == "auto" && is_large) && !analysis.sentence.words.is_empty() {
+        return table(selected, at);
+    }
     let mut chart = Chart::new(selected.title.clone(), "", "");
     (chart.x_range, chart.y_range) = (Some([0.0, width as f64]), Some([-(levels as f64) - LABEL, LABEL]));
-    (chart.without_axes, chart.size) = (true, Some((width + 8, 2 * levels + 5)));
+    (chart.without_axes, chart.size) = (true, Some((width + 2, 2 * levels + 1)));
     chart.pan = Some((AXIS, analysis.parses.len(), 1)).filter(|_| analysis.parses.len() > 1);
     for (node, &tone) in selected.tones.iter().enumerate() {
         let (x, y) = (across[node], -(depths[node] as f64));

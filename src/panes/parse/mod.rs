@@ -7,6 +7,7 @@ mod drawing;
 mod examples;
 mod load;
 mod measure;
+mod outline;
 mod parameters;
 mod report;
 mod rules;

@@ -65,6 +65,13 @@ pub const MAX_WORDS: Parameter = Parameter::integer("max-words", 1, SENTENCE_WOR
     .help("A longer sentence is named and skipped, since time grows with the cube of its length")
     .place(Bottom);
 
+pub const TREE_FORM: Parameter = Parameter::choice("tree-form", &["auto", "drawing", "table"])
+    .label("tree form")
+    .help("How the trees view shows a tree. auto draws it, unless it is too large for a small screen")
+    .place(Bottom)
+    .display()
+    .verb(Verb::Switch);
+
 pub const LEARNING: [&Parameter; 4] = [&PARENTS, &MARKOV, &SPLITS, &UNKNOWN];
 
 pub const ALL: &[&Parameter] = &[
@@ -82,5 +89,6 @@ pub const ALL: &[&Parameter] = &[
     &TREES_ONLY,
     &TOKENS,
     &MAX_WORDS,
+    &TREE_FORM,
     &NOTATION.place(Bottom),
 ];

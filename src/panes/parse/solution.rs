@@ -6,7 +6,8 @@ use super::load::{Loaded, load};
 use super::measure::{Measure, probability, ways};
 use super::parameters::{BEST, LEARNING, PICK, SENTENCE, SENTENCES, TEST, TOKENS};
 use super::sentences::{Analysis, Batch, Sentence, Wanted};
-use super::{chart, drawing, report, rules, trees};
+use super::trees::{self, Selected};
+use super::{chart, drawing, outline, report, rules};
 use crate::cancel::Cancel;
 use crate::error::{Result, counted};
 use crate::explain::Place;
@@ -25,7 +26,7 @@ const CHARTS: [View; 4] = [
 ];
 const TREES: View = View::new("trees", &[&["drawing"], &["trees"]]).timeline("trees");
 const OUTLINE: View = View::new("outline", &[&["trees"], &["outline"]]).timeline("trees");
-const LIST: View = View::new("sentences", &[&["sentences"], &["outline"]]).timeline("trees");
+const LIST: View = View::new("sentences", &[&["sentences"], &["drawing"]]).timeline("trees");
 const NORMAL: View = View::new("normal-form", &[&[conversion::GRID]]).timeline(conversion::TIMELINE);
 
 pub struct Parsed {
@@ -156,8 +157,8 @@ impl Solution for Parsed {
             }),
             "sentences" => Some(report::sentence_list(self).into()),
             "trees" => shown.map(|shown| trees::list(&parser.grammar, shown, at)),
-            "outline" => shown.map(|shown| trees::outline(&parser.grammar, shown, at)),
-            "drawing" => shown.map(|shown| drawing::draw(shown, at)),
+            "outline" => shown.map(|shown| Selected::figure(&parser.grammar, shown, at, outline::outline)),
+            "drawing" => shown.map(|shown| Selected::figure(&parser.grammar, shown, at, drawing::draw)),
             "cell" => self.cells(at, true).map(|cells| chart::contents(cells, at).into()),
             _ => self
                 .cells(at, measure == Some(Measure::Ways))

@@ -1,62 +1,69 @@
-//! The best trees as a list, where they differ, and one of them as an outline.
+//! The best trees as a list, where they differ, and the one that is selected.
 
 use super::cells::Span;
 use super::measure::probability;
 use super::rules::{given_factor, given_text};
 use super::sentences::{Analysis, stretch};
 use crate::error::listed;
-use crate::explain::{Axis, Cell, Explanation, Factor, Grid, MOST_TERMS, Tone, Touch, Value};
-use crate::models::parse::{Grammar, Parse, Tree};
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, MOST_TERMS, Place, Tone, Touch};
+use crate::models::parse::{Grammar, Node, Tree};
 use crate::report::Figure;
 use crate::view::At;
 use foldhash::HashMap;
-use std::rc::Rc;
 
 pub const AXIS: &str = "tree";
 /// A larger tree is printed, but neither drawn nor compared.
 const DRAWN_NODES: usize = 20_000;
-/// Deeper lines of an outline give their depth as a number.
-const INDENTS: usize = 24;
+const DIFFERS: Tone = Tone::Series(1);
 
 /// The tree under the cursor, or the pieces if there is none.
 pub struct Selected<'a> {
+    pub grammar: &'a Grammar,
+    pub analysis: &'a Analysis,
     pub title: String,
     pub tree: &'a Tree,
+    pub children: Vec<Vec<usize>>,
+    pub depths: Vec<usize>,
     pub tones: Vec<Tone>,
-    parse: Option<&'a Parse>,
+    /// For each node, the rules that build it: several where a learnt grammar builds it in parts.
+    pub rules: Vec<Vec<usize>>,
 }
 
 impl<'a> Selected<'a> {
-    pub fn new(analysis: &'a Analysis, at: &At) -> Result<Self, Box<Figure<'a>>> {
+    /// Draws the tree with `draw`, unless it is too large.
+    pub fn figure(grammar: &'a Grammar, analysis: &'a Analysis, at: &At, draw: fn(Self, &At) -> Figure<'a>) -> Figure<'a> {
         let rank = at.position(AXIS, analysis.parses.len());
         let parse = analysis.parses.get(rank);
         let tree = parse.map_or(&analysis.pieces, |parse| &parse.tree);
         if !(1..=DRAWN_NODES).contains(&tree.nodes.len()) {
             let reason = format!("A tree is drawn if it has from 1 to {DRAWN_NODES} nodes.");
-            return Err(Box::new(Figure::Text("no drawing".into(), vec![reason])));
+            return Figure::Text("no drawing".into(), vec![reason]);
         }
-        let lone_word = |node: &crate::models::parse::Node| node.is_word && node.parent.is_none();
-        let mut tones: Vec<_> =
-            tree.nodes.iter().map(|node| if lone_word(node) { Tone::Bad } else { Tone::Plain }).collect();
+        let tone = |node: &Node| if node.is_word && node.parent.is_none() { Tone::Bad } else { Tone::Plain };
+        let (mut tones, mut rules): (Vec<_>, Vec<_>) = tree.nodes.iter().map(|node| (tone(node), Vec::new())).unzip();
+        parse.iter().flat_map(|parse| &parse.rules).for_each(|&(node, rule)| rules[node].push(rule));
         let title = match (parse, rival(analysis, rank)) {
             (None, _) => "the largest pieces".into(),
             (Some(_), None) => "the best tree".into(),
             (Some(_), Some(other)) => {
-                differences(tree, &analysis.parses[other].tree)
-                    .into_iter()
-                    .for_each(|(node, _)| tones[node] = Tone::Series(1));
+                differences(tree, &analysis.parses[other].tree).into_iter().for_each(|(node, _)| tones[node] = DIFFERS);
                 format!("tree {}; * is not in tree {}", rank + 1, other + 1)
             }
         };
-        Ok(Self { title, tree, tones, parse })
+        draw(Self { grammar, analysis, title, tree, children: tree.children(), depths: tree.depths(), tones, rules }, at)
     }
 
     pub fn label(&self, node: usize) -> String {
-        format!(
-            "{}{}",
-            self.tree.nodes[node].label,
-            if self.tones[node] == Tone::Series(1) { "*" } else { "" }
-        )
+        format!("{}{}", self.tree.nodes[node].label, if self.tones[node] == DIFFERS { "*" } else { "" })
+    }
+
+    /// The rules that build a node, and their product.
+    pub fn explain(&self, node: usize) -> Explanation {
+        let rules = self.rules[node].iter().copied();
+        match listed(rules.clone().map(|rule| given_text(self.grammar, rule))) {
+            formula if formula.is_empty() => Explanation::default(),
+            formula => product(self.grammar, formula, rules),
+        }
     }
 }
 
@@ -129,7 +136,7 @@ pub fn list<'a>(grammar: &'a Grammar, analysis: &'a Analysis, at: &At) -> Figure
         }
         1 => {
             let source =
-                sentence.words.len().checked_sub(1).map(|last| crate::explain::Place::new("total", 0, last));
+                sentence.words.len().checked_sub(1).map(|last| Place::new("total", 0, last));
             let own = Factor::log(parses[rank].log_probability).at("trees", rank, 0);
             Explanation::product("share = P(tree) ÷ the total of all trees", [own])
                 .over(Factor { source, ..Factor::log(*total) })
@@ -143,61 +150,5 @@ pub fn list<'a>(grammar: &'a Grammar, analysis: &'a Analysis, at: &At) -> Figure
     };
     let columns = Axis::of("", &["probability", "share", "differs in"]);
     let grid = Grid::new("best trees", Axis::numbered(AXIS, parses.len()), columns, cell).explained(explain);
-    grid.touch(Touch::Track).flush_left().decimals(4).notation(at.settings.notation()).into()
-}
-
-/// A line for each phrase, with the probability of the rule that builds it.
-pub fn outline<'a>(grammar: &'a Grammar, analysis: &'a Analysis, at: &At) -> Figure<'a> {
-    let selected = match Selected::new(analysis, at) {
-        Ok(selected) => selected,
-        Err(instead) => return *instead,
-    };
-    let (nodes, children, depths) = (&selected.tree.nodes, selected.tree.children(), selected.tree.depths());
-    let is_only_child = |node: usize| nodes[node].parent.is_some_and(|parent| children[parent].len() == 1);
-    let lines: Rc<Vec<usize>> =
-        Rc::new((0..nodes.len()).filter(|&node| !(nodes[node].is_word && is_only_child(node))).collect());
-    let mut rules = vec![Vec::new(); nodes.len()];
-    selected.parse.iter().flat_map(|parse| &parse.rules).for_each(|&(node, rule)| rules[node].push(rule));
-    let (rules, title) = (Rc::new(rules), selected.title.clone());
-    let (rows, explained) = (Axis::new("", lines.len(), |_| String::new()), (lines.clone(), rules.clone()));
-    let cell = move |row: usize, column| {
-        let node = lines[row];
-        if column == 0 {
-            let logs = rules[node].iter().map(|&rule: &usize| grammar.rules[rule].probability.ln());
-            return logs.reduce(|a, b| a + b).map_or(Value::Blank, probability).into();
-        }
-        let word = match children[node][..] {
-            [only] if nodes[only].is_word => nodes[only].label.as_str(),
-            [] if !nodes[node].is_word => "ε",
-            _ => "",
-        };
-        let text = format!(
-            "{}{} {word}",
-            branches(selected.tree, &children, node, depths[node]),
-            selected.label(node)
-        );
-        Cell::text(text.trim_end()).toned(selected.tones[node])
-    };
-    let explain = move |row: usize, column| {
-        let rules = &explained.1[explained.0[row]];
-        let formula = listed(rules.iter().map(|&rule| given_text(grammar, rule)));
-        if column == 0 && !rules.is_empty() {
-            product(grammar, formula, rules.iter().copied())
-        } else {
-            Explanation::given(formula)
-        }
-    };
-    let grid = Grid::new(title, rows, Axis::of("", &["rule", "phrase"]), cell).explained(explain);
-    grid.flush_left().decimals(3).notation(at.settings.notation()).into()
-}
-
-/// The lines that join a node to its ancestors.
-fn branches(tree: &Tree, children: &[Vec<usize>], node: usize, depth: usize) -> String {
-    let line = std::iter::successors(Some(node), |&node| tree.nodes[node].parent).take(INDENTS).enumerate();
-    let mut parts: Vec<&str> = (line
-        .filter_map(|(up, node)| Some((up, children[tree.nodes[node].parent?].last() == Some(&node)))))
-    .map(|(up, is_last)| [["├ ", "╰ "], ["│ ", "  "]][up.min(1)][usize::from(is_last)])
-    .collect();
-    parts.reverse();
-    (if depth > INDENTS { format!("{depth} ") } else { String::new() }) + &parts.concat()
+    grid.touch(Touch::Track).flush_left().notation(at.settings.notation()).into()
 }
