@@ -130,10 +130,10 @@ fn counts_and_totals_are_those_of_the_grammar_as_given() {
         for words in sentences() {
             // Without a cycle, no path repeats a symbol over one span, so no tree is taller than 15.
             let [low, high] = [16, 40].map(|height| bounded_sum(&parser.grammar, &words, height, |_| 1.0));
-            let wanted = if high > low || high > 1e50 { Ways::Infinite } else { Ways::Few(low as u64) };
+            let wanted = if high > low || high > 1e50 { Ways::INFINITE } else { Ways::of(low as u64) };
             assert_eq!(parser.count(&words, &|_| Ok(())).unwrap(), wanted, "{text}{words:?}");
-            infinite += usize::from(wanted == Ways::Infinite);
-            ambiguous += usize::from(wanted != Ways::Infinite && low > 1.0);
+            infinite += usize::from(wanted == Ways::INFINITE);
+            ambiguous += usize::from(wanted != Ways::INFINITE && low > 1.0);
 
             let wanted = bounded_sum(&parser.grammar, &words, 200, |probability| probability);
             let total = parser.whole(&parser.chart(|weights| weights.total, &words, &|_| Ok(())).unwrap());

@@ -187,7 +187,8 @@ impl Reader {
             for (rule, _) in alike {
                 if rule.written.is_none() {
                     rule.probability = if 1.0 - given > EXACT { (1.0 - given) / silent as f64 } else { 0.0 };
-                    rule.written = (given == 0.0).then(|| if silent > 1 { format!("1/{silent}").into() } else { "1".into() });
+                    rule.written = (given == 0.0)
+                        .then(|| if silent > 1 { format!("1/{silent}").into() } else { "1".into() });
                 } else if (sum - 1.0).abs() > EXACT {
                     (rule.probability, rule.written) = (rule.probability / sum, None);
                 }

@@ -52,7 +52,7 @@ impl Closure {
             if let Some(cycle) = row.remove(&place) {
                 let weight = cycle.repeated().unwrap_or_else(|| {
                     trapped = Some(to);
-                    Weights { ways: super::Ways::Infinite, ..Weights::of(1.0) }
+                    Weights { ways: super::Ways::INFINITE, ..Weights::of(1.0) }
                 });
                 row.values_mut().for_each(|onward| *onward = onward.times(&weight));
                 links.push(Link { to, from: to, weight });

@@ -25,6 +25,8 @@ pub struct Layout {
     /// For each word, its phrases.
     lexical: Vec<Vec<(u32, Weights)>>,
     closure: Closure,
+    /// Whether some weight stands for infinitely many derivations.
+    pub has_cycles: bool,
 }
 
 impl Layout {
@@ -46,7 +48,14 @@ impl Layout {
             pairs[first as usize].push((second, start..end));
         }
         let binary = binary.into_iter().map(|(_, parent)| parent).collect();
-        Ok(Self { pairs, binary, lexical, closure: form.unit_closure()? })
+        let closure = form.unit_closure()?;
+        let has_cycles = closure
+            .links
+            .iter()
+            .map(|link| &link.weight)
+            .chain(&form.empty)
+            .any(|weights| weights.ways.is_infinite());
+        Ok(Self { pairs, binary, lexical, closure, has_cycles })
     }
 }
 
@@ -180,6 +189,7 @@ fn combine<W: Semiring>(
     column: &Line<W>,
     cell: &mut [W],
 ) {
+    let mut children = W::ZERO;
     for &first in &row.phrases {
         let left = row.strips[first as usize];
         for (second, parents) in &layout.pairs[first as usize] {
@@ -188,9 +198,9 @@ fn combine<W: Semiring>(
             if splits.is_empty() {
                 continue;
             }
-            let children = W::dot(row.slice(left, &splits), column.slice(right, &splits));
+            children.set_to_dot(row.slice(left, &splits), column.slice(right, &splits));
             for (parent, weight) in &binary[parents.start as usize..parents.end as usize] {
-                cell[*parent as usize].add(&weight.times(&children));
+                cell[*parent as usize].add_product(weight, &children);
             }
         }
     }

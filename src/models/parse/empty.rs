@@ -10,7 +10,7 @@
 use super::closure::{Closure, close};
 use super::grammar::{derivable, phrases_of};
 use super::normal::NormalRule;
-use super::{Semiring, Total, Ways, Weights};
+use super::{Semiring, Total, Weights};
 use crate::error::Result;
 use crate::limits::Limit;
 use std::f64::consts::LN_10;
@@ -55,7 +55,7 @@ pub fn empty_weights<'a>(len: usize, rules: impl Iterator<Item = &'a NormalRule>
             }
             has_changed |= *sum != before;
             ZEROS.check((-sum.best.0 / LN_10) as usize)?;
-            if sum.ways != Ways::Infinite {
+            if !sum.ways.is_infinite() {
                 COUNT_DIGITS.check((sum.ways.ln() / LN_10) as usize + 1)?;
             }
         }

@@ -29,6 +29,7 @@ mod semiring;
 mod splits;
 mod tree;
 mod unknown;
+mod ways;
 
 pub use cyk::{Chart, Progress};
 pub use grammar::{Grammar, Right, Rule, Symbol};
@@ -37,8 +38,9 @@ pub use normal::{Absorbed, NormalForm, NormalRule, Origin, Stage};
 pub use parser::{Parser, SENTENCE_WORDS};
 pub use ranking::Parse;
 pub use score::Score;
-pub use semiring::{Best, Semiring, Total, Ways, Weights};
+pub use semiring::{Best, Semiring, Total, Weights};
 pub use tree::{Node, TREE_DEPTH, Tree, penn_spelling};
+pub use ways::Ways;
 
 /// The label of a treebank's outermost bracket, where it has none of its own.
 pub const ROOT: &str = "ROOT";

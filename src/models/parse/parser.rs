@@ -44,12 +44,12 @@ impl Parser {
     /// The exact number of parses.
     pub fn count(&self, words: &[String], progress: Progress) -> Result<Ways> {
         // The most cycles that any parse passes through. Finding one spares all the long arithmetic.
-        let cycles = |weights: &Weights| match weights.ways {
-            Ways::Few(0) => Best::ZERO,
-            ref ways => Best(f64::from(*ways == Ways::Infinite)),
+        let cycles = |weights: &Weights| match weights.is_zero() {
+            true => Best::ZERO,
+            false => Best(f64::from(weights.ways.is_infinite())),
         };
-        if self.whole(&self.chart(cycles, words, progress)?).0 > 0.0 {
-            return Ok(Ways::Infinite);
+        if self.layout.has_cycles && self.whole(&self.chart(cycles, words, progress)?).0 > 0.0 {
+            return Ok(Ways::INFINITE);
         }
         Ok(self.whole(&self.chart(|weights| weights.ways.clone(), words, progress)?))
     }

@@ -6,11 +6,8 @@
 //! total   +     ×    a float with a wider exponent
 //! ```
 
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
-use std::borrow::Cow;
+use super::Ways;
 use std::f64::consts::LN_2;
-use std::fmt::{self, Display, Formatter};
 
 pub trait Semiring: Clone {
     const ZERO: Self;
@@ -18,11 +15,14 @@ pub trait Semiring: Clone {
     fn add(&mut self, other: &Self);
     fn times(&self, other: &Self) -> Self;
 
+    fn add_product(&mut self, a: &Self, b: &Self) {
+        self.add(&a.times(b));
+    }
+
     /// The sum over all split points, where nearly all of the time goes.
-    fn dot(left: &[Self], right: &[Self]) -> Self {
-        let mut sum = Self::ZERO;
-        left.iter().zip(right).for_each(|(left, right)| sum.add(&left.times(right)));
-        sum
+    fn set_to_dot(&mut self, left: &[Self], right: &[Self]) {
+        *self = Self::ZERO;
+        left.iter().zip(right).for_each(|(left, right)| self.add_product(left, right));
     }
 }
 
@@ -51,14 +51,14 @@ impl Semiring for Best {
     }
 
     #[inline(always)]
-    fn dot(left: &[Self], right: &[Self]) -> Self {
+    fn set_to_dot(&mut self, left: &[Self], right: &[Self]) {
         let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<4>(), right.as_chunks::<4>());
         let mut lanes = [f64::NEG_INFINITY; 4];
         for (left, right) in left.iter().zip(right) {
             lanes = std::array::from_fn(|lane| larger(lanes[lane], left[lane].0 + right[lane].0));
         }
         let rest = left_rest.iter().zip(right_rest).map(|(left, right)| left.0 + right.0);
-        Self(rest.fold(larger(larger(lanes[0], lanes[2]), larger(lanes[1], lanes[3])), larger))
+        self.0 = rest.fold(larger(larger(lanes[0], lanes[2]), larger(lanes[1], lanes[3])), larger);
     }
 }
 
@@ -125,81 +125,11 @@ impl Semiring for Total {
     }
 
     #[inline(always)]
-    fn dot(left: &[Self], right: &[Self]) -> Self {
+    fn set_to_dot(&mut self, left: &[Self], right: &[Self]) {
         let products = || left.iter().zip(right).map(|(a, b)| (a.fraction * b.fraction, a.scale + b.scale));
         let largest = products().map(|(_, scale)| scale).max().unwrap_or(0);
-        Self::scaled(
-            products().map(|(fraction, scale)| fraction * Self::shrink(largest - scale)).sum(),
-            largest,
-        )
-    }
-}
-
-/// A number of derivations. It displays as its digits, or as `infinite`.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Ways {
-    Few(u64),
-    /// More than `Few` holds.
-    Many(BigUint),
-    Infinite,
-}
-
-impl Ways {
-    fn exact(&self) -> Option<Cow<'_, BigUint>> {
-        match self {
-            Self::Few(count) => Some(Cow::Owned((*count).into())),
-            Self::Many(count) => Some(Cow::Borrowed(count)),
-            Self::Infinite => None,
-        }
-    }
-
-    pub fn ln(&self) -> f64 {
-        self.exact().map_or(f64::INFINITY, |count| {
-            let dropped = count.bits().saturating_sub(64);
-            (count.as_ref() >> dropped).to_f64().unwrap_or_default().ln() + dropped as f64 * LN_2
-        })
-    }
-}
-
-impl Display for Ways {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        match self.exact() {
-            Some(count) => count.fmt(out),
-            None => out.write_str("infinite"),
-        }
-    }
-}
-
-impl Semiring for Ways {
-    const ZERO: Self = Self::Few(0);
-
-    fn is_zero(&self) -> bool {
-        matches!(self, Self::Few(0))
-    }
-
-    fn add(&mut self, other: &Self) {
-        match (&mut *self, other) {
-            (Self::Infinite, _) | (_, Self::Infinite) => *self = Self::Infinite,
-            (Self::Many(sum), Self::Many(more)) => *sum += more,
-            (Self::Many(sum), Self::Few(more)) => *sum += *more,
-            (Self::Few(sum), Self::Many(more)) => *self = Self::Many(more + *sum),
-            (Self::Few(sum), Self::Few(more)) => {
-                *self =
-                    sum.checked_add(*more).map_or_else(|| Self::Many(BigUint::from(*sum) + *more), Self::Few);
-            }
-        }
-    }
-
-    fn times(&self, other: &Self) -> Self {
-        match (self, other) {
-            (Self::Few(0), _) | (_, Self::Few(0)) => Self::ZERO,
-            (Self::Infinite, _) | (_, Self::Infinite) => Self::Infinite,
-            (Self::Many(a), Self::Many(b)) => Self::Many(a * b),
-            (Self::Many(a), Self::Few(b)) | (Self::Few(b), Self::Many(a)) => Self::Many(a * *b),
-            (Self::Few(a), Self::Few(b)) => {
-                a.checked_mul(*b).map_or_else(|| Self::Many(BigUint::from(*a) * *b), Self::Few)
-            }
-        }
+        let shrunk = products().map(|(fraction, scale)| fraction * Self::shrink(largest - scale));
+        *self = Self::scaled(shrunk.sum(), largest);
     }
 }
 
@@ -214,14 +144,14 @@ pub struct Weights {
 impl Weights {
     /// One derivation of this probability.
     pub fn of(probability: f64) -> Self {
-        Self { ways: Ways::Few(1), best: Best(probability.ln()), total: Total::of(probability) }
+        Self { ways: Ways::of(1), best: Best(probability.ln()), total: Total::of(probability) }
     }
 
     /// 1 + x + x² + …: going round a cycle any number of times. `None` if that sum has no bound.
     pub(super) fn repeated(&self) -> Option<Self> {
         let leaving = 1.0 - self.total.plain();
         (leaving > 1e-13).then(|| Self {
-            ways: Ways::Infinite,
+            ways: Ways::INFINITE,
             best: Best(0.0),
             total: Total::of(leaving.recip()),
         })

@@ -62,13 +62,13 @@ impl<'a> Cells<'a> {
         self.in_best_tree.contains_key(span)
     }
 
-    /// How many phrases a cell holds, and the first `most`: the best tree's, then the grammar's own, each
+    /// How many phrases a cell holds, and the first `most`: the best tree's, then those that trees show, each
     /// by its probability.
     pub fn phrases(&self, span: &Span, most: usize) -> (usize, Vec<u32>) {
-        let (chosen, own) = (self.in_best_tree.get(span), self.parser.grammar.phrases.words().len());
+        let (chosen, grammar) = (self.in_best_tree.get(span), &self.parser.grammar);
         // A logarithm of a probability is not positive, so its bits grow as the probability falls.
         let rank = |phrase: u32, best: f64| {
-            (Some(&phrase) != chosen, phrase as usize >= own, best.to_bits(), phrase)
+            (Some(&phrase) != chosen, grammar.label(phrase).is_none(), best.to_bits(), phrase)
         };
         let mut ranks: Vec<_> =
             self.charts.best.cell(span.clone()).map(|(phrase, best)| rank(phrase, best.0)).collect();
@@ -183,7 +183,7 @@ impl<'a> Cells<'a> {
     pub fn explain(&self, measure: Measure, phrase: u32, span: &Span) -> Explanation {
         let Some(conversion) = self.conversion else { return unlisted() };
         let count = self.count(phrase, span).filter(|_| measure == Measure::Ways);
-        if count == Some(&Ways::Infinite) {
+        if count.is_some_and(Ways::is_infinite) {
             let ways = self.explain_phrases(measure.name(), &[phrase], span);
             return ways.remark("A cycle of unit or empty rules in one of these can repeat without end.");
         }

@@ -5,7 +5,7 @@ use super::rules::{self, rule_text};
 use crate::cancel::Cancel;
 use crate::error::{Result, counted};
 use crate::explain::{Axis, Cell, Explanation, Factor, Grid, MOST_TERMS, Notation, Place, Term, Tone};
-use crate::models::parse::{Absorbed, Grammar, NormalForm, NormalRule, Origin, Parser, Stage, Symbol, Ways};
+use crate::models::parse::{Absorbed, Grammar, NormalForm, NormalRule, Origin, Parser, Stage, Symbol};
 use crate::view::{At, Step};
 
 pub const GRID: &str = "normal";
@@ -89,7 +89,7 @@ impl Conversion {
                 _ => {}
             }
         }
-        let has_merged = form.rules.iter().any(|rule| rule.weights.ways != Ways::Few(1));
+        let has_merged = form.rules.iter().any(|rule| rule.weights.ways.small() != Some(1));
         Ok(Self { form, order, listings, binary, lexical, has_merged })
     }
 
@@ -104,7 +104,7 @@ impl Conversion {
         let key = |index: usize| (self.order[self.form.rules[index].left as usize], index);
         let row = self.listings[step].rules.binary_search_by_key(&key(index), |&listed| key(listed));
         match (rule.given, row) {
-            _ if measure == Measure::Ways && rule.weights.ways == Ways::Few(1) => factor,
+            _ if measure == Measure::Ways && rule.weights.ways.small() == Some(1) => factor,
             (Some(given), _) => factor.at(rules::GRID, given as usize, 0),
             (None, Ok(row)) => factor.at(GRID, row, if self.has_merged { 1 + measure as usize } else { 1 }),
             (None, Err(_)) => factor,
@@ -157,7 +157,7 @@ impl Conversion {
 
     fn working(&self, grammar: &Grammar, index: usize, measure: Measure) -> Explanation {
         let (rule, text) = (&self.form.rules[index], self.text(grammar, index));
-        if measure == Measure::Ways && rule.weights.ways == Ways::Infinite {
+        if measure == Measure::Ways && rule.weights.ways.is_infinite() {
             return Explanation::given(format!(
                 "{text} stands for derivations that go round a cycle any number of times."
             ));

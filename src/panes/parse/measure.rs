@@ -47,11 +47,10 @@ pub fn probability(ln: f64) -> Value {
 
 /// Exact while it is short enough for a cell.
 pub fn ways(count: &Ways) -> Value {
-    let ln = count.ln();
-    match count {
-        Ways::Few(count) => Value::Count(*count),
-        Ways::Many(_) if ln < 700.0 => Value::Number(ln.exp()),
-        Ways::Many(_) => probability(ln),
-        Ways::Infinite => Value::text("infinite"),
+    match (count.small(), count.ln()) {
+        (Some(count), _) => Value::Count(count),
+        (_, f64::INFINITY) => Value::text("infinite"),
+        (_, ln @ ..700.0) => Value::Number(ln.exp()),
+        (_, ln) => probability(ln),
     }
 }

@@ -48,7 +48,8 @@ fn branches(Selected { tree, children, depths, .. }: &Selected, node: usize) -> 
 
 /// A row for each level, in which a phrase's line runs along the words that it covers.
 pub fn table<'a>(selected: Selected<'a>, at: &At) -> Figure<'a> {
-    let (words, spans, title) = (&selected.analysis.sentence.words, selected.tree.spans(), selected.title.clone());
+    let (words, spans, title) =
+        (&selected.analysis.sentence.words, selected.tree.spans(), selected.title.clone());
     let mut levels = vec![Vec::new(); selected.depths.iter().copied().max().unwrap_or(0).max(1)];
     let mut widths: Vec<usize> = words.iter().map(|word| word.width()).collect();
     for (node, span) in spans.into_iter().enumerate() {
@@ -61,7 +62,10 @@ pub fn table<'a>(selected: Selected<'a>, at: &At) -> Figure<'a> {
     let rows = Axis::numbered("", levels.len());
     let covering = Rc::new(move |level: usize, word: usize| {
         let phrases = &levels[level];
-        phrases.get(phrases.partition_point(|(_, span)| span.end <= word)).filter(|(_, span)| span.start <= word).cloned()
+        phrases
+            .get(phrases.partition_point(|(_, span)| span.end <= word))
+            .filter(|(_, span)| span.start <= word)
+            .cloned()
     });
     let selected = Rc::new(selected);
     let explained = (covering.clone(), selected.clone());
@@ -71,11 +75,15 @@ pub fn table<'a>(selected: Selected<'a>, at: &At) -> Figure<'a> {
             true if selected.tree.nodes[node].is_word => "?".into(),
             true if span.len() == 1 => selected.label(node),
             true => selected.label(node) + &"─".repeat(widths[word] - selected.label(node).width()),
-            false => "─".repeat(widths[word].saturating_sub(1)) + if word + 1 == span.end { "╮" } else { "─" },
+            false => {
+                "─".repeat(widths[word].saturating_sub(1)) + if word + 1 == span.end { "╮" } else { "─" }
+            }
         };
         Cell::text(text).toned(selected.tones[node])
     };
-    let explain = move |level, word| explained.0(level, word).map(|(node, _)| explained.1.explain(node)).unwrap_or_default();
+    let explain = move |level, word| {
+        explained.0(level, word).map(|(node, _)| explained.1.explain(node)).unwrap_or_default()
+    };
     let grid = Grid::new(title, rows, Axis::of("word", words), cell).explained(explain);
     grid.flush_left().notation(at.settings.notation()).into()
 }

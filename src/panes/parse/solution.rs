@@ -184,15 +184,15 @@ impl Solution for Parsed {
     }
 
     fn headline(&self, at: &At) -> String {
-        let score = self.batch.score.map(|score| format!("F1 {:.2} over the test set; ", 100.0 * score.f1()));
+        let score = self.batch.score.map(|score| format!("test F1 {:.2}; ", 100.0 * score.f1()));
         let brief = |ln| probability(ln).brief(at.settings.notation(), 5);
         let result = match self.shown.as_deref() {
             Some(Analysis { failure: Some(failure), .. }) => failure.clone(),
             Some(Analysis { sums: Some((count, total)), parses, .. }) => {
-                let count = match count {
-                    Ways::Few(count) => counted(*count as usize, "parse"),
-                    Ways::Many(_) => format!("{} parses", ways(count).brief(Default::default(), 5)),
-                    Ways::Infinite => "infinitely many parses".into(),
+                let count = match count.small() {
+                    Some(count) => counted(count as usize, "parse"),
+                    None if count.is_infinite() => "infinitely many parses".into(),
+                    None => format!("{} parses", ways(count).brief(Default::default(), 5)),
                 };
                 format!("{count}, best {}, total {}", brief(parses[0].log_probability), brief(*total))
             }

@@ -31,7 +31,12 @@ pub struct Selected<'a> {
 
 impl<'a> Selected<'a> {
     /// Draws the tree with `draw`, unless it is too large.
-    pub fn figure(grammar: &'a Grammar, analysis: &'a Analysis, at: &At, draw: fn(Self, &At) -> Figure<'a>) -> Figure<'a> {
+    pub fn figure(
+        grammar: &'a Grammar,
+        analysis: &'a Analysis,
+        at: &At,
+        draw: fn(Self, &At) -> Figure<'a>,
+    ) -> Figure<'a> {
         let rank = at.position(AXIS, analysis.parses.len());
         let parse = analysis.parses.get(rank);
         let tree = parse.map_or(&analysis.pieces, |parse| &parse.tree);
@@ -40,17 +45,32 @@ impl<'a> Selected<'a> {
             return Figure::Text("no drawing".into(), vec![reason]);
         }
         let tone = |node: &Node| if node.is_word && node.parent.is_none() { Tone::Bad } else { Tone::Plain };
-        let (mut tones, mut rules): (Vec<_>, Vec<_>) = tree.nodes.iter().map(|node| (tone(node), Vec::new())).unzip();
+        let (mut tones, mut rules): (Vec<_>, Vec<_>) =
+            tree.nodes.iter().map(|node| (tone(node), Vec::new())).unzip();
         parse.iter().flat_map(|parse| &parse.rules).for_each(|&(node, rule)| rules[node].push(rule));
         let title = match (parse, rival(analysis, rank)) {
             (None, _) => "the largest pieces".into(),
             (Some(_), None) => "the best tree".into(),
             (Some(_), Some(other)) => {
-                differences(tree, &analysis.parses[other].tree).into_iter().for_each(|(node, _)| tones[node] = DIFFERS);
+                differences(tree, &analysis.parses[other].tree)
+                    .into_iter()
+                    .for_each(|(node, _)| tones[node] = DIFFERS);
                 format!("tree {}; * is not in tree {}", rank + 1, other + 1)
             }
         };
-        draw(Self { grammar, analysis, title, tree, children: tree.children(), depths: tree.depths(), tones, rules }, at)
+        draw(
+            Self {
+                grammar,
+                analysis,
+                title,
+                tree,
+                children: tree.children(),
+                depths: tree.depths(),
+                tones,
+                rules,
+            },
+            at,
+        )
     }
 
     pub fn label(&self, node: usize) -> String {
@@ -135,8 +155,7 @@ pub fn list<'a>(grammar: &'a Grammar, analysis: &'a Analysis, at: &At) -> Figure
             product(grammar, formula, parses[rank].rules.iter().map(|(_, rule)| *rule))
         }
         1 => {
-            let source =
-                sentence.words.len().checked_sub(1).map(|last| Place::new("total", 0, last));
+            let source = sentence.words.len().checked_sub(1).map(|last| Place::new("total", 0, last));
             let own = Factor::log(parses[rank].log_probability).at("trees", rank, 0);
             Explanation::product("share = P(tree) ÷ the total of all trees", [own])
                 .over(Factor { source, ..Factor::log(*total) })
