@@ -2,7 +2,7 @@
 
 use trellis::explain::{Notation, Place, Value};
 use trellis::report::{Format, Sheet};
-use trellis::view::{Edit, Job, Output, Pane, Scene, Settings, Verb, find_view};
+use trellis::view::{At, Edit, Job, Output, Pane, Scene, Settings, Verb, find_view};
 
 pub fn pane() -> &'static dyn Pane {
     trellis::panes::all().into_iter().find(|pane| pane.command() == "parse").unwrap()
@@ -52,6 +52,18 @@ fn the_chart_fills_one_cell_a_step_and_never_before_its_children() {
         let mut children =
             working.sourced().filter_map(|factor| factor.source).filter(|source| source.grid == "total");
         assert!(filled(row, column) && children.all(|child| filled(child.row, child.column)));
+    }
+}
+
+#[test]
+fn a_quiz_follows_the_steps_in_every_chart_and_the_cells_panel_gives_nothing_away() {
+    for view in ["chart", "ways", "best", "total"] {
+        let scene = example("astronomers", view);
+        let veiled = scene.solution.step(&scene.at()).cell;
+        assert_eq!(veiled, Some(Place::new(view, 0, 4)));
+        let rows =
+            |veiled| scene.solution.figure("cell", &At { veiled, ..scene.at() }).grid().unwrap().rows.len;
+        assert_eq!([rows(None), rows(veiled)], [1, 0]);
     }
 }
 

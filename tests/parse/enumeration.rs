@@ -4,7 +4,6 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use std::collections::BTreeMap;
 use trellis::cancel::Cancel;
-use trellis::explain::Value;
 use trellis::formats::grammar::read_grammar;
 use trellis::formats::{Source, Text};
 use trellis::models::parse::{Grammar, Parser, Stage, Symbol, Ways};
@@ -188,7 +187,7 @@ fn every_cell_and_converted_rule_comes_to_its_working() {
                         .flat_map(|row| (0..grid.columns.len).map(move |column| (row, column)))
                     {
                         let (value, working) = (grid.cell(row, column).value, grid.explain(row, column));
-                        if working.evaluate().is_some() && value != Value::Pending {
+                        if working.evaluate().is_some() && value.number().is_some() {
                             assert!(
                                 working.comes_to(&value),
                                 "{text}{value:?}: {:#?}",

@@ -15,10 +15,11 @@ fn step_of(span: &Span, len: usize) -> usize {
     shorter * len - shorter * shorter.saturating_sub(1) / 2 + span.start + 1
 }
 
-pub fn filled_at(step: usize, len: usize) -> Option<Place> {
+/// The cell that a step fills. Each view of the chart has the name of its grid.
+pub fn filled_at(&At { step, view, .. }: &At, len: usize) -> Option<Place> {
     let width = (1..=len).rfind(|&width| step_of(&(0..width), len) <= step)?;
     let start = step - step_of(&(0..width), len);
-    Some(Place::new("chart", start, start + width - 1))
+    Some(Place::new(view, start, start + width - 1))
 }
 
 impl Cells<'_> {
@@ -101,7 +102,8 @@ pub fn contents<'a>(cells: Cells<'a>, at: &At) -> Grid<'a> {
     let [start, last] = ["from", "to"].map(|axis| at.position(axis, cells.words.len()));
     let span = start..last + 1;
     let title = format!("in the cell: {}", stretch(cells.words.get(span.clone()).unwrap_or_default()));
-    let is_shown = !span.is_empty() && cells.is_filled(&span);
+    let is_shown =
+        !span.is_empty() && cells.is_filled(&span) && at.veiled.is_none_or(|cell| cell.grid == "cell");
     let phrases = if is_shown { cells.phrases(&span, usize::MAX).1 } else { Vec::new() };
     let rows = Axis::owning("symbol", phrases.iter().map(|&phrase| cells.name(phrase).into()).collect());
     let columns = Axis::new("", Measure::ALL.len(), |column| Measure::ALL[column].name().into());

@@ -14,7 +14,7 @@ const LABEL: f64 = 0.25;
 /// The columns and levels that the smallest screen has room for.
 const SMALL: (usize, usize) = (48, 5);
 
-/// On the screen, a larger tree is a table unless a drawing is asked for.
+/// On the screen, a larger tree, or one below the list of sentences, is a table unless a drawing is asked for.
 pub fn draw<'a>(selected: Selected<'a>, at: &At) -> Figure<'a> {
     let Selected { tree, children, depths, analysis, .. } = &selected;
     let nodes = &tree.nodes;
@@ -34,7 +34,7 @@ pub fn draw<'a>(selected: Selected<'a>, at: &At) -> Figure<'a> {
     }
     let is_empty = |node: usize| children[node].is_empty() && !nodes[node].is_word;
     let levels = (0..nodes.len()).map(|node| depths[node] + usize::from(is_empty(node))).max().unwrap_or(0);
-    let is_large = at.waker.is_some() && (width > SMALL.0 || levels > SMALL.1);
+    let is_large = at.waker.is_some() && (width > SMALL.0 || levels > SMALL.1 || at.view == "sentences");
     let form = at.settings.text(&TREE_FORM);
     if (form == "table" || form == "auto" && is_large) && !analysis.sentence.words.is_empty() {
         return table(selected, at);

@@ -177,7 +177,7 @@ impl Solution for Parsed {
 
     fn step(&self, at: &At) -> Step {
         match (at.timeline, self.conversion.as_deref()) {
-            (View::MAIN, _) => Step { caption: None, cell: chart::filled_at(at.step, self.words()) },
+            (View::MAIN, _) => Step { caption: None, cell: chart::filled_at(at, self.words()) },
             (conversion::TIMELINE, Some(Ok(conversion))) => conversion.step(at.step),
             _ => Step::default(),
         }
