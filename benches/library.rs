@@ -7,7 +7,7 @@ use std::time::Instant;
 use trellis::cancel::Cancel;
 use trellis::error::{Error, Result};
 use trellis::formats::model::ModelFile;
-use trellis::formats::source::Source;
+use trellis::formats::Source;
 use trellis::models::em::{Model, Observations, Points, Values};
 use trellis::models::hmm::Emission;
 

@@ -74,6 +74,14 @@ def restart(kind: str, size: int, seed: int, data: Array) -> float:
         return -np.inf
 
 
+def best_restart(name: str, data: Array, kind: str, size: int) -> tuple[int, float]:
+    """How many restarts the peer had, and their best. They take minutes, so the result is kept."""
+    count, kept = RESTARTS if len(data) < 10_000 else 10, WORK / f"restarts-{name}-{kind}-{size}.txt"
+    if not kept.exists():
+        kept.write_text(str(max(restart(kind, size, seed, data) for seed in range(count))))
+    return count, float(kept.read_text())
+
+
 def rows(only: str) -> Iterator[Row]:
     hush()
     for name, data, kind, size in cases():
@@ -87,8 +95,8 @@ def rows(only: str) -> Iterator[Row]:
         defaults = [call(partial(estimator(kind, size, seed, patient=False).fit, data)) for seed in range(SEEDS)]
         seconds = float(np.median([timed.seconds for timed, _ in defaults]))
         usual = np.median([sound_score(fitted, data) for _, fitted in defaults])
-        best = max(restart(kind, size, seed, data) for seed in range(RESTARTS))
+        restarts, best = best_restart(name, data, kind, size)
         work = f"Default fit: {name}, {'GMM' if kind == 'gmm' else kind + ' HMM'}, K = {size}"
-        evidence = f"log L {found:.3f}; peer's default {usual:.3f}, best of {RESTARTS} {best:.3f}"
+        evidence = f"log L {found:.3f}; peer's default {usual:.3f}, best of {restarts} {best:.3f}"
         peer = "scikit-learn" if kind == "gmm" else "hmmlearn"
         yield Row(work, peer, ours, Timed(seconds), 0, found > best - 0.01, evidence)

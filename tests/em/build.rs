@@ -30,7 +30,8 @@ pub fn all_close(found: &[f64], wanted: &[f64], tolerance: f64) {
 
 /// `?` is missing.
 pub fn symbols(text: &str) -> Observations {
-    Observations::single(Values::symbols(text.split_whitespace().map(|word| (word != "?").then_some(word)))).unwrap()
+    Observations::single(Values::symbols(text.split_whitespace().map(|word| (word != "?").then_some(word))))
+        .unwrap()
 }
 
 pub fn points(columns: Vec<Vec<f64>>) -> Observations {
@@ -39,7 +40,11 @@ pub fn points(columns: Vec<Vec<f64>>) -> Observations {
 
 pub fn categorical(start: &[f64], transition: &[f64], symbols: &str, probabilities: &[f64]) -> Hmm {
     let symbols = symbols.split(' ').map(String::from).collect();
-    Hmm::new(start.to_vec(), transition.to_vec(), Emission::Categorical { symbols, probabilities: probabilities.to_vec() })
+    Hmm::new(
+        start.to_vec(),
+        transition.to_vec(),
+        Emission::Categorical { symbols, probabilities: probabilities.to_vec() },
+    )
 }
 
 /// Gaussians of variance 1 in every column.
@@ -73,7 +78,9 @@ pub fn fit(data: &Observations, plan: &Plan) -> Fit {
 /// Rows that sum to 1, in which about `zeros` of the entries are 0.
 fn rows(count: usize, length: usize, zeros: f64, random: &mut Random) -> Vec<f64> {
     let row = |_| {
-        let mut row: Vec<f64> = (0..length).map(|_| random.random::<f64>().powi(2) * f64::from(!random.random_bool(zeros))).collect();
+        let mut row: Vec<f64> = (0..length)
+            .map(|_| random.random::<f64>().powi(2) * f64::from(!random.random_bool(zeros)))
+            .collect();
         row[random.random_range(0..length)] += 0.1;
         let sum: f64 = row.iter().sum();
         row.into_iter().map(move |share| share / sum)
@@ -86,7 +93,10 @@ fn gaussians(size: usize, d: usize, structure: Structure, random: &mut Random) -
     let mut covariances = Vec::new();
     for component in 0..size {
         let root: Vec<f64> = (0..d * d).map(|_| random.random_range(-1.0..1.0)).collect();
-        let full = |i: usize, j: usize| (0..d).map(|c| root[i * d + c] * root[j * d + c]).sum::<f64>() / d as f64 + 0.3 * f64::from(i == j);
+        let full = |i: usize, j: usize| {
+            (0..d).map(|c| root[i * d + c] * root[j * d + c]).sum::<f64>() / d as f64
+                + 0.3 * f64::from(i == j)
+        };
         for (i, j) in (0..d * d).map(|cell| (cell / d, cell % d)) {
             covariances.push(match structure {
                 Structure::Tied if component > 0 => covariances[i * d + j],
@@ -99,7 +109,14 @@ fn gaussians(size: usize, d: usize, structure: Structure, random: &mut Random) -
     Gaussians { structure, dimension: d, means, covariances }
 }
 
-pub fn random_model(family: Family, k: usize, d: usize, structure: Structure, zeros: f64, random: &mut Random) -> Model {
+pub fn random_model(
+    family: Family,
+    k: usize,
+    d: usize,
+    structure: Structure,
+    zeros: f64,
+    random: &mut Random,
+) -> Model {
     let gmm = |size: usize, random: &mut Random| Gmm {
         weights: rows(1, size, 0.0, random),
         components: gaussians(size, d, structure, random),
@@ -111,7 +128,9 @@ pub fn random_model(family: Family, k: usize, d: usize, structure: Structure, ze
             symbols: (0..=d).map(|symbol| symbol.to_string()).collect(),
             probabilities: rows(k, d + 1, zeros, random),
         },
-        Family::Poisson => Emission::Poisson { rates: (0..k).map(|_| random.random_range(0.2..12.0)).collect() },
+        Family::Poisson => {
+            Emission::Poisson { rates: (0..k).map(|_| random.random_range(0.2..12.0)).collect() }
+        }
         Family::Gaussian => Emission::Gaussian(gaussians(k, d, structure, random)),
         Family::Mixture(each) => Emission::Mixture((0..k).map(|_| gmm(each, random)).collect()),
     };
@@ -120,7 +139,8 @@ pub fn random_model(family: Family, k: usize, d: usize, structure: Structure, ze
 
 pub fn with_stop(model: Model, random: &mut Random) -> Model {
     let Model::Hmm(mut hmm) = model else { return model };
-    let (k, stop): (usize, Vec<f64>) = (hmm.size(), (0..hmm.size()).map(|_| random.random_range(0.01..0.3)).collect());
+    let (k, stop): (usize, Vec<f64>) =
+        (hmm.size(), (0..hmm.size()).map(|_| random.random_range(0.01..0.3)).collect());
     hmm.transition.iter_mut().enumerate().for_each(|(cell, share)| *share *= 1.0 - stop[cell / k]);
     Model::Hmm(Hmm { stop: Some(stop), ..hmm })
 }
@@ -143,8 +163,15 @@ pub fn draw(model: &Model, lengths: &[usize], missing: f64, random: &mut Random)
     }
     let mut values = all.unwrap_or_else(|| Values::counts(&numbers).unwrap());
     match &mut values {
-        Values::Symbols { ids, .. } | Values::Counts { ids, .. } => ids.iter_mut().filter(|_| random.random_bool(missing)).for_each(|id| *id = MISSING),
-        Values::Points(points) => points.columns.iter_mut().flatten().filter(|_| random.random_bool(missing)).for_each(|cell| *cell = f64::NAN),
+        Values::Symbols { ids, .. } | Values::Counts { ids, .. } => {
+            ids.iter_mut().filter(|_| random.random_bool(missing)).for_each(|id| *id = MISSING)
+        }
+        Values::Points(points) => points
+            .columns
+            .iter_mut()
+            .flatten()
+            .filter(|_| random.random_bool(missing))
+            .for_each(|cell| *cell = f64::NAN),
     }
     Observations::new(values, ends).unwrap()
 }

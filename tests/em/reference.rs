@@ -26,7 +26,9 @@ pub fn forward_backward(hmm: &Hmm, data: &Observations) -> Plain {
         let (mut delta, mut beta) = (alpha[0].clone(), vec![stop.clone(); b.len()]);
         for t in 1..b.len() {
             alpha.push(each(&|j| log_sum_exp((0..k).map(|i| alpha[t - 1][i] + a[i * k + j])) + b[t][j]));
-            delta = each(&|j| (0..k).map(|i| delta[i] + a[i * k + j]).fold(f64::NEG_INFINITY, f64::max) + b[t][j]);
+            delta = each(&|j| {
+                (0..k).map(|i| delta[i] + a[i * k + j]).fold(f64::NEG_INFINITY, f64::max) + b[t][j]
+            });
         }
         let total = log_sum_exp((0..k).map(|i| alpha[b.len() - 1][i] + stop[i]));
         for t in (1..b.len()).rev() {
@@ -49,12 +51,19 @@ pub fn forward_backward(hmm: &Hmm, data: &Observations) -> Plain {
 pub fn log_likelihood(model: &Model, data: &Observations) -> f64 {
     match model {
         Model::Hmm(hmm) => forward_backward(hmm, data).log_likelihoods.iter().sum(),
-        Model::Gmm(gmm) => (0..data.length()).map(|row| log_sum_exp(joint(model, data, row).into_iter().take(gmm.size()))).sum(),
+        Model::Gmm(gmm) => (0..data.length())
+            .map(|row| log_sum_exp(joint(model, data, row).into_iter().take(gmm.size())))
+            .sum(),
     }
 }
 
 /// ln(weight × density) of one row under each component of a mixture.
 pub fn joint(model: &Model, data: &Observations, row: usize) -> Vec<f64> {
     let (point, set) = (data.points().unwrap().row(row), model.gaussians()[0]);
-    model.row(Part::Weights, 0).iter().enumerate().map(|(k, weight)| weight.ln() + set.log_density(k, &point)).collect()
+    model
+        .row(Part::Weights, 0)
+        .iter()
+        .enumerate()
+        .map(|(k, weight)| weight.ln() + set.log_density(k, &point))
+        .collect()
 }

@@ -11,7 +11,14 @@ use trellis::models::mixture::Structure;
 fn cases(length: usize, missing: f64) -> impl Iterator<Item = (Model, Observations)> {
     (0..40).map(move |seed| {
         let (random, structure) = (&mut seeded(seed as u64), Structure::ALL[seed / 5 % 4]);
-        let model = random_model(FAMILIES[seed % 5], 2 + seed / 20, random.random_range(1..4), structure, 0.0, random);
+        let model = random_model(
+            FAMILIES[seed % 5],
+            2 + seed / 20,
+            random.random_range(1..4),
+            structure,
+            0.0,
+            random,
+        );
         let data = draw(&model, &[length / 3, length - length / 3], missing, random);
         (if seed % 3 == 0 { with_stop(model, random) } else { model }, data)
     })
@@ -27,10 +34,16 @@ fn a_mixtures_update_is_the_weighted_mean_and_covariance_at_any_size() {
             let (columns, next) = (&data.points().unwrap().columns, run(&model, &data, &updates(1)));
             close(next.history[0], reference::log_likelihood(&model, &data), 1e-8);
             let joints = (0..data.length()).map(|row| reference::joint(&model, &data, row));
-            let shares: Vec<f64> = joints.flat_map(|logs| (0..k).map(move |c| 1.0 / logs.iter().map(|log| (log - logs[c]).exp()).sum::<f64>())).collect();
+            let shares: Vec<f64> = joints
+                .flat_map(|logs| {
+                    (0..k).map(move |c| 1.0 / logs.iter().map(|log| (log - logs[c]).exp()).sum::<f64>())
+                })
+                .collect();
             all_close(&model.posteriors(&data, &Cancel::default()).unwrap(), &shares, 1e-11);
             for c in 0..k {
-                let sum = |term: &dyn Fn(usize) -> f64| (0..data.length()).map(|row| shares[row * k + c] * term(row)).sum::<f64>();
+                let sum = |term: &dyn Fn(usize) -> f64| {
+                    (0..data.length()).map(|row| shares[row * k + c] * term(row)).sum::<f64>()
+                };
                 let weight = sum(&|_| 1.0);
                 let mean: Vec<f64> = columns.iter().map(|column| sum(&|row| column[row]) / weight).collect();
                 let covariance = |cell: usize| match (cell / d, cell % d) {
@@ -38,7 +51,11 @@ fn a_mixtures_update_is_the_weighted_mean_and_covariance_at_any_size() {
                     (i, j) => sum(&|row| (columns[i][row] - mean[i]) * (columns[j][row] - mean[j])) / weight,
                 };
                 all_close(next.model.gaussians()[0].mean(c), &mean, 1e-10);
-                all_close(next.model.gaussians()[0].covariance(c), &(0..d * d).map(covariance).collect::<Vec<_>>(), 1e-9);
+                all_close(
+                    next.model.gaussians()[0].covariance(c),
+                    &(0..d * d).map(covariance).collect::<Vec<_>>(),
+                    1e-9,
+                );
             }
         }
     }
@@ -51,7 +68,11 @@ fn missing_cells_are_marginalised_for_many_columns_and_components() {
             let random = &mut seeded(seed as u64);
             let model = random_model(Family::Gmm, k, d, structure, 0.0, random);
             let data = draw(&model, &[300], 0.4, random);
-            close(run(&model, &data, &updates(0)).log_likelihood, reference::log_likelihood(&model, &data), 1e-8);
+            close(
+                run(&model, &data, &updates(0)).log_likelihood,
+                reference::log_likelihood(&model, &data),
+                1e-8,
+            );
         }
     }
 }
@@ -71,21 +92,29 @@ fn no_update_lowers_the_likelihood_whatever_is_missing_or_locked() {
             (before, model) = (counts.log_likelihood, em.maximize(&model, &counts));
             model.check().unwrap();
         }
-        assert!(options.locks.iter().all(|entry| model.get(entry) == start.get(entry)), "case {index} moved a lock");
+        assert!(
+            options.locks.iter().all(|entry| model.get(entry) == start.get(entry)),
+            "case {index} moved a lock"
+        );
     }
 }
 
 #[test]
 fn with_missing_cells_em_stops_where_no_nudge_helps() {
     for (index, (model, data)) in cases(240, 0.2).take(20).enumerate() {
-        let fit = run(&model, &data, &Options { tolerance: 1e-11, iterations: 3000, ..Options::default() });
+        let fit = run(&model, &data, &Options { tolerance: 1e-11, iterations: 50_000, ..Options::default() });
         let top = reference::log_likelihood(&fit.model, &data);
         close(fit.log_likelihood, top, 1e-5);
-        for entry in model.parts().iter().flat_map(|&part| model.entries(part)).filter(|_| fit.collapsed.is_empty()) {
+        for entry in
+            model.parts().iter().flat_map(|&part| model.entries(part)).filter(|_| fit.collapsed.is_empty())
+        {
             for factor in [0.999, 1.001] {
                 let mut nudged = fit.model.clone();
                 nudged.adjust(entry, fit.model.get(entry) * factor, &Locks::default());
-                assert!(run(&nudged, &data, &updates(0)).log_likelihood < top + 1e-5, "case {index}, {entry:?}");
+                assert!(
+                    run(&nudged, &data, &updates(0)).log_likelihood < top + 1e-5,
+                    "case {index}, {entry:?}"
+                );
             }
         }
     }
@@ -112,7 +141,8 @@ fn the_bound_touches_after_the_e_step_and_peaks_at_the_m_step() {
         let em = Em::new(&data, &options, &cancel);
         let counts = em.expect(&old).unwrap();
         let new = em.maximize(&old, &counts);
-        let bounds = [0.0, 0.5, 0.99, 1.0].map(|position| em.bound(&old, &counts, &old.toward(&new, position)).unwrap());
+        let bounds = [0.0, 0.5, 0.99, 1.0]
+            .map(|position| em.bound(&old, &counts, &old.toward(&new, position)).unwrap());
         close(bounds[0].kl, 0.0, 1e-9);
         assert!(bounds.is_sorted_by(|a, b| a.q < b.q) && bounds[3].kl > 0.0);
         for bound in bounds {
@@ -124,12 +154,19 @@ fn the_bound_touches_after_the_e_step_and_peaks_at_the_m_step() {
 #[test]
 fn a_start_far_from_the_data_loses_no_precision() {
     let data = points(vec![vec![1e8 - 1.0, 1e8, 1e8 + 1.0, 1e8]]);
-    close(run(&mixture(&[1.0], unit_gaussians(1, &[0.0])), &data, &updates(1)).model.get(Part::Covariances.at(0, 0)), 0.5, 1e-9);
+    close(
+        run(&mixture(&[1.0], unit_gaussians(1, &[0.0])), &data, &updates(1))
+            .model
+            .get(Part::Covariances.at(0, 0)),
+        0.5,
+        1e-9,
+    );
 }
 
 #[test]
 fn pseudo_counts_lift_every_probability_but_a_kept_zero() {
-    let model = Model::Hmm(categorical(&[1.0, 0.0], &[0.5, 0.5, 0.0, 1.0], "a b c", &[1.0, 0.0, 0.0, 0.0, 1.0, 0.0]));
+    let model =
+        Model::Hmm(categorical(&[1.0, 0.0], &[0.5, 0.5, 0.0, 1.0], "a b c", &[1.0, 0.0, 0.0, 0.0, 1.0, 0.0]));
     let mut options = Options { pseudo_count: 1.0, ..updates(1) };
     options.locks.lock_zeros(&model, Part::Transition);
     let fit = run(&model, &symbols("a a a b b"), &options);

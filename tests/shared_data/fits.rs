@@ -2,7 +2,7 @@
 
 use crate::support::{assert_near, shared};
 use trellis::cancel::Cancel;
-use trellis::formats::source::Source;
+use trellis::formats::Source;
 use trellis::models::em::{Em, Family, Model, Observations, Options, Plan, Points, Values};
 use trellis::models::hmm::{Emission, Hmm};
 use trellis::models::mixture::Structure;

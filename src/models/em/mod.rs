@@ -14,6 +14,7 @@ mod bound;
 mod counts;
 mod driver;
 mod groups;
+mod kinds;
 mod maximize;
 mod model;
 mod moves;

@@ -5,6 +5,7 @@ use super::maximize::set_row;
 use super::sample::Random;
 use super::starts::{Starter, log_uniform};
 use super::{Family, Locks, Model, Parameters, Part, best};
+use crate::models::hmm::{Emission, Hmm, symbol_places};
 use crate::models::kernels::dense;
 use crate::models::mixture::Structure;
 use rand::RngExt;
@@ -34,8 +35,17 @@ impl Starter<'_> {
             _ => random.random_range(0..k),
         };
         let mut softness = 1e-3;
-        let name = if k > 1 && (self.plan.family == Family::Categorical || random.random()) {
-            let host = (gives_way + random.random_range(1..k)) % k;
+        let other = (gives_way + random.random_range(1..k.max(2))) % k;
+        let name = if k > 1 && each > 1 && random.random_range(0..3) == 0 {
+            let [ours, theirs] = [gives_way, other].map(|state| state * each + random.random_range(0..each));
+            swap(&mut model, ours, theirs);
+            softness = 0.3;
+            "swapped"
+        } else if k > 1 && (self.plan.family == Family::Categorical || random.random()) {
+            let fullest = best((0..k).map(|state| {
+                if state == gives_way { -1.0 } else { occupancy[state] * random.random_range(1.0..1.5) }
+            }));
+            let host = if random.random() { fullest } else { other };
             model.rearrange(
                 &(0..k).map(|state| if state == gives_way { host } else { state }).collect::<Vec<_>>(),
             );
@@ -72,6 +82,54 @@ impl Starter<'_> {
         }
         if let Model::Gmm(gmm) = model {
             gmm.weights[component] = share;
+        }
+    }
+
+    /// The plan's template, with all that is not locked taken from `drawn`.
+    pub fn with_locks(&self, drawn: Model) -> Model {
+        let Some(template) = &self.plan.template else { return drawn };
+        let (mut model, locks) = (template.clone(), &self.em.options.locks);
+        for &part in template.parts() {
+            if !part.is_distribution() {
+                template
+                    .entries(part)
+                    .filter(|&entry| !self.em.holds(template, entry))
+                    .for_each(|entry| model.set(entry, drawn.get(entry)));
+                continue;
+            }
+            let places = match (&drawn, template, part) {
+                (
+                    Model::Hmm(Hmm { emission: Emission::Categorical { symbols: ours, .. }, .. }),
+                    Model::Hmm(Hmm { emission: Emission::Categorical { symbols: theirs, .. }, .. }),
+                    Part::Emission,
+                ) => symbol_places(ours, theirs),
+                _ => (0..template.shape(part).1)
+                    .map(|column| (column < drawn.shape(part).1).then_some(column))
+                    .collect(),
+            };
+            for row in 0..template.shape(part).0 {
+                let share =
+                    |place: &Option<usize>| place.map_or(0.01, |column| drawn.get(part.at(row, column)));
+                set_row(&mut model, part, row, &places.iter().map(share).collect::<Vec<_>>(), locks);
+            }
+        }
+        model
+    }
+}
+
+/// Exchanges two Gaussians between the states' mixtures. Tied covariances stay.
+fn swap(model: &mut Model, a: usize, b: usize) {
+    let (old, d) = (model.clone(), model.shape(Part::Means).1);
+    let tied = old.gaussians()[0].structure == Structure::Tied;
+    for (to, from) in [(a, b), (b, a)] {
+        for column in 0..d {
+            model.set(Part::Means.at(to, column), old.get(Part::Means.at(from, column)));
+            for row in (0..d).filter(|_| !tied) {
+                model.set(
+                    Part::Covariances.at(to * d + row, column),
+                    old.get(Part::Covariances.at(from * d + row, column)),
+                );
+            }
         }
     }
 }

@@ -1,8 +1,9 @@
 //! What kind of model to look for, and how much looking it can afford.
 
 use super::sample::Random;
-use super::{Em, Model, Observations, Values};
-use crate::error::Result;
+use super::{Em, Model, Observations, Values, wrong_kind};
+use crate::error::{Error, Result, counted};
+use crate::limits;
 use crate::models::kernels::sweep::width;
 use crate::models::mixture::Structure;
 use rand::{RngExt, SeedableRng};
@@ -67,7 +68,7 @@ impl Plan {
 }
 
 /// The search uses a subsample where an iteration on all the data would take much longer than this many nanoseconds.
-const ITERATION: f64 = 7e5;
+const ITERATION: f64 = 8e5;
 const WINDOWS: usize = 24;
 
 /// An estimate, in nanoseconds on one core, of an iteration. No clock is read, so that results repeat.
@@ -99,7 +100,7 @@ impl Cost {
             }
         };
         if plan.family != Family::Gmm {
-            each_observation += 12.0 + (k * width(k)) as f64 / 6.0;
+            each_observation += 20.0 + (k * width(k)) as f64 / 4.0;
             fixed += 2000 + 20 * k * k;
         }
         Self {
@@ -116,6 +117,47 @@ impl Cost {
 }
 
 impl Em<'_> {
+    /// Refuses a plan that does not suit the data.
+    pub(super) fn admit(&self, plan: &Plan) -> Result<()> {
+        let (wanted, d) = match (plan.family, self.data.values()) {
+            (Family::Categorical, Values::Symbols { names, .. }) => (plan.size, names.len()),
+            (Family::Poisson, Values::Counts { .. }) => (plan.size, 1),
+            (Family::Categorical, _) => return Err(wrong_kind("symbols", self.data)),
+            (Family::Poisson, _) => return Err(wrong_kind("counts", self.data)),
+            (family, Values::Points(points)) => {
+                (plan.size.saturating_mul(family.gaussians_each()), points.dimension().pow(2))
+            }
+            _ => return Err(wrong_kind("numbers", self.data)),
+        };
+        limits::STATES.check(wanted)?;
+        limits::room_for(wanted, 16 * (d + wanted), "the models")?;
+        if let Some(column) =
+            self.survey.columns.iter().position(|column| !(1e-250..1e250).contains(&column.variance))
+        {
+            let cause =
+                format!("the spread of column {} is too large or too small for double precision", column + 1);
+            return Err(Error::input(cause, "Rescale it."));
+        }
+        let (most, noun) =
+            (self.most_states(wanted), if plan.family.is_mixture() { "component" } else { "state" });
+        let what = if self.data.points().is_some() { "distinct row" } else { "observation" };
+        match (wanted, most) {
+            (0, _) => Err(Error::usage(format!("there are no {noun}s to fit"), "Use at least 1.")),
+            (_, 0) => Err(Error::input("every value is missing", "Give some observations.")),
+            _ if most < wanted => {
+                let cause =
+                    format!("{} are more than the data's {}", counted(wanted, noun), counted(most, what));
+                Err(Error::input(cause, format!("Use at most {most}.")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// How many Gaussians or states the data could hold, counted no further than `most`.
+    pub(super) fn most_states(&self, most: usize) -> usize {
+        self.data.points().map_or(self.observed.min(most), |points| points.distinct_rows(most))
+    }
+
     /// Rows, whole sequences or windows from all through the data, if it is large.
     pub(super) fn subsample(&self, plan: &Plan, cost: &Cost) -> Result<Option<Observations>> {
         let (data, random) = (self.data, &mut Random::seed_from_u64(plan.seed));

@@ -1,10 +1,11 @@
 //! The default search: varied starts race, the slower dropping out, and then the leader's states are moved about.
 
 use super::driver::Climb;
+use super::kinds::Kind;
 use super::moves::soften;
 use super::plan::Cost;
 use super::sample::Random;
-use super::starts::{Kind, Starter};
+use super::starts::Starter;
 use super::{Em, Model, Options, Plan};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limit;
@@ -13,7 +14,8 @@ use rayon::prelude::*;
 
 const RESTARTS: Limit = Limit { name: "restarts", most: 100_000 };
 /// Nanoseconds of estimated work, over all cores.
-const BUDGET: f64 = 8e8;
+const BUDGET: f64 = 1e9;
+const PILOT: f64 = 3e8;
 /// After so many updates, this share of the starts goes on.
 const HEATS: [(usize, f64); 4] = [(8, 0.5), (24, 0.25), (64, 0.1), (160, 0.04)];
 /// About how many updates a start costs, over all the heats.
@@ -164,6 +166,10 @@ impl Em<'_> {
                 seeds.into_par_iter().enumerate().map(one).collect::<Result<Vec<_>>>()
             };
         let (heats, longest) = match plan.init {
+            // A lone start is run only to learn the order of its states, for which costly data gets a short pilot.
+            Some(_) if starts == 1 => {
+                (&[][..], self.options.iterations.min((PILOT / cost.iteration(em.data)) as usize + 4))
+            }
             Some(_) => (&[][..], self.options.iterations),
             None => (&HEATS[..], self.options.iterations.min((affordable / 8.0).max(100.0) as usize)),
         };
@@ -174,8 +180,13 @@ impl Em<'_> {
             (kind.name(), starter.start(kind, random))
         })?)?;
 
-        let (mut fruitless, mut rounds) = (0, 0);
-        while !simple && plan.restarts.is_none() && self.options.iterations > HEATS[2].0 && fruitless < 3 {
+        // Each round that finds something better shows that there are many optima, and earns more rounds.
+        let (mut fruitless, mut patience, mut rounds) = (0, 3, 0);
+        while !simple
+            && plan.restarts.is_none()
+            && self.options.iterations > HEATS[2].0
+            && fruitless < patience
+        {
             if rounds > 0 && (race.updates as f64 > affordable || race.candidates.len() > 3 * room) {
                 break;
             }
@@ -186,7 +197,9 @@ impl Em<'_> {
                     &race.leaders[[0, 1, 0, 2][index % 4].min(race.leaders.len() - 1)].climb;
                 starter.moved(model, &counts.occupancy, random)
             })?;
-            (fruitless, rounds) = (if race.run(starts)? { 0 } else { fruitless + 1 }, rounds + 1);
+            (fruitless, patience) =
+                if race.run(starts)? { (0, patience + 2) } else { (fruitless + 1, patience) };
+            rounds += 1;
         }
 
         let Race { mut candidates, mut leaders, .. } = race;

@@ -1,62 +1,16 @@
 //! Starting points of many kinds. All are made in standard units, so none depends on a column's own.
 
 use super::groups::{Features, Groups, slices_by};
-use super::maximize::set_row;
+use super::kinds::Kind;
 use super::sample::Random;
 use super::survey::Column;
-use super::{Em, Family, Init, MISSING, Model, Parameters, Part, Plan, Values, wrong_kind};
-use crate::error::{Error, Result, counted};
-use crate::limits;
-use crate::models::hmm::{Emission, Hmm, symbol_places};
+use super::{Em, Family, Init, MISSING, Model, Plan, Values};
+use crate::error::Result;
+use crate::models::hmm::{Emission, Hmm};
 use crate::models::mixture::{Gaussians, Gmm, Structure};
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Exp1, StandardNormal};
 use std::ops::Range;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Asked(Init),
-    /// K-means with the correlations taken out.
-    Sphered,
-    /// The points nearest to random ones.
-    Nearest,
-    /// Uneven slices across a random direction.
-    Slices,
-    /// Small neighbourhoods of random points.
-    Narrow,
-    /// Random stretches of time.
-    Windows,
-    /// Each sequence cut into equal parts, as suits a left-to-right model.
-    Stages,
-}
-
-impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Asked(init) => init.name(),
-            Self::Sphered => "sphered",
-            Self::Nearest => "nearest",
-            Self::Slices => "slices",
-            Self::Narrow => "narrow",
-            Self::Windows => "windows",
-            Self::Stages => "stages",
-        }
-    }
-
-    /// The kind of a search's start number `index`.
-    pub fn in_turn(family: Family, index: usize) -> Self {
-        use Kind::{Narrow, Nearest, Slices, Sphered, Stages, Windows};
-        let [random, kmeans, quantiles] = Init::ALL.map(Kind::Asked);
-        let (once, cycle): (&[Self], &[Self]) = match family {
-            Family::Gmm => {
-                (&[kmeans, quantiles], &[Sphered, Narrow, Nearest, kmeans, random, Narrow, Slices])
-            }
-            Family::Categorical => (&[kmeans, random, Stages, quantiles], &[Windows, random, kmeans, random]),
-            _ => (&[kmeans, quantiles, Stages], &[Windows, Nearest, Narrow, Sphered, Slices, random, kmeans]),
-        };
-        once.get(index).copied().unwrap_or_else(|| cycle[(index - once.len()) % cycle.len()])
-    }
-}
 
 pub(super) struct Starter<'a> {
     pub em: &'a Em<'a>,
@@ -85,47 +39,6 @@ impl Em<'_> {
     pub fn start(&self, plan: &Plan, init: Init) -> Result<Model> {
         self.admit(plan)?;
         Ok(Starter::new(self, plan).start(Kind::Asked(init), &mut Random::seed_from_u64(plan.seed)))
-    }
-
-    /// Refuses a plan that does not suit the data.
-    pub(super) fn admit(&self, plan: &Plan) -> Result<()> {
-        let (wanted, d) = match (plan.family, self.data.values()) {
-            (Family::Categorical, Values::Symbols { names, .. }) => (plan.size, names.len()),
-            (Family::Poisson, Values::Counts { .. }) => (plan.size, 1),
-            (Family::Categorical, _) => return Err(wrong_kind("symbols", self.data)),
-            (Family::Poisson, _) => return Err(wrong_kind("counts", self.data)),
-            (family, Values::Points(points)) => {
-                (plan.size.saturating_mul(family.gaussians_each()), points.dimension().pow(2))
-            }
-            _ => return Err(wrong_kind("numbers", self.data)),
-        };
-        limits::STATES.check(wanted)?;
-        limits::room_for(wanted, 32 * (d + wanted), "the models")?;
-        if let Some(column) =
-            self.survey.columns.iter().position(|column| !(1e-250..1e250).contains(&column.variance))
-        {
-            let cause =
-                format!("the spread of column {} is too large or too small for double precision", column + 1);
-            return Err(Error::input(cause, "Rescale it."));
-        }
-        let (most, noun) =
-            (self.most_states(wanted), if plan.family.is_mixture() { "component" } else { "state" });
-        let what = if self.data.points().is_some() { "distinct row" } else { "observation" };
-        match (wanted, most) {
-            (0, _) => Err(Error::usage(format!("there are no {noun}s to fit"), "Use at least 1.")),
-            (_, 0) => Err(Error::input("every value is missing", "Give some observations.")),
-            _ if most < wanted => {
-                let cause =
-                    format!("{} are more than the data's {}", counted(wanted, noun), counted(most, what));
-                Err(Error::input(cause, format!("Use at most {most}.")))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// How many Gaussians or states the data could hold, counted no further than `most`.
-    pub(super) fn most_states(&self, most: usize) -> usize {
-        self.data.points().map_or(self.observed.min(most), |points| points.distinct_rows(most))
     }
 }
 
@@ -190,6 +103,12 @@ impl<'a> Starter<'a> {
                 match self.plan.family {
                     Family::Gmm => {
                         return self.with_locks(Model::Gmm(Gmm { columns: points.names.clone(), ..gmm }));
+                    }
+                    // Clusters dealt out at random, since a state's Gaussians need not lie together.
+                    Family::Mixture(each) if matches!(kind, Kind::Nearest | Kind::Narrow | Kind::Sphered) => {
+                        let clusters =
+                            self.features.k_means(&self.features.spread_out(k * each, 1, random), 4);
+                        Emission::Mixture(clusters.chunks(each).map(|own| self.mixture(own, false)).collect())
                     }
                     Family::Mixture(each) => Emission::Mixture(
                         groups.iter().map(|group| self.split(group, each, random)).collect(),
@@ -373,36 +292,5 @@ impl<'a> Starter<'a> {
             )
         };
         (0..k).flat_map(row).collect()
-    }
-
-    /// The plan's template, with all that is not locked taken from `drawn`.
-    pub fn with_locks(&self, drawn: Model) -> Model {
-        let Some(template) = &self.plan.template else { return drawn };
-        let (mut model, locks) = (template.clone(), &self.em.options.locks);
-        for &part in template.parts() {
-            if !part.is_distribution() {
-                template
-                    .entries(part)
-                    .filter(|&entry| !self.em.holds(template, entry))
-                    .for_each(|entry| model.set(entry, drawn.get(entry)));
-                continue;
-            }
-            let places = match (&drawn, template, part) {
-                (
-                    Model::Hmm(Hmm { emission: Emission::Categorical { symbols: ours, .. }, .. }),
-                    Model::Hmm(Hmm { emission: Emission::Categorical { symbols: theirs, .. }, .. }),
-                    Part::Emission,
-                ) => symbol_places(ours, theirs),
-                _ => (0..template.shape(part).1)
-                    .map(|column| (column < drawn.shape(part).1).then_some(column))
-                    .collect(),
-            };
-            for row in 0..template.shape(part).0 {
-                let share =
-                    |place: &Option<usize>| place.map_or(0.01, |column| drawn.get(part.at(row, column)));
-                set_row(&mut model, part, row, &places.iter().map(share).collect::<Vec<_>>(), locks);
-            }
-        }
-        model
     }
 }

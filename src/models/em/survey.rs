@@ -112,7 +112,7 @@ impl Points {
     /// Each of `columns` that is a linear function of earlier ones, and which those are.
     fn dependent(&self, columns: &[usize]) -> Vec<(usize, Vec<usize>)> {
         let complete = |&row: &usize| columns.iter().all(|&column| !self.columns[column][row].is_nan());
-        let stride = self.rows().div_ceil(ROWS_LOOKED_AT.max(2 * columns.len())).max(1);
+        let stride = (self.rows() / ROWS_LOOKED_AT.max(columns.len() + 64)).max(1);
         let mut rows: Vec<usize> = (0..self.rows()).step_by(stride).filter(complete).collect();
         let mut found = self.regress(columns, &rows);
         if !found.is_empty() && stride > 1 {

@@ -4,7 +4,8 @@
 //! δ_1(j) = start(j)·b(j, o_1)        δ_t(j) = max over i of δ_{t−1}(i)·a(i, j)·b(j, o_t)
 //! ```
 //!
-//! Back-pointers are not stored. The traceback finds each again from δ, one chunk at a time.
+//! Back-pointers are not stored. Each chunk is traced back from its best last state while its δ is in cache.
+//! Where the true path leaves it from another state, δ is made again and traced until the two paths meet.
 
 use super::Hmm;
 use super::chunks::{Chunk, Lattice, Scratch, runs};
@@ -142,36 +143,42 @@ impl Lattice<'_> {
         cancel: &Cancel,
     ) -> Result<Option<Error>> {
         let (k, mut before, mut impossible) = (self.hmm.size(), Vec::new(), None);
-        for decoding in &mut *chunks {
+        let predecessor = |row: &[f64], state: u16| {
+            best(row[..k].iter().zip(&entering[usize::from(state) * k..]).map(|(delta, a)| delta + a)) as u16
+        };
+        for Decoding { chunk, before: kept, table, states, scores } in &mut *chunks {
             cancel.check()?;
-            self.sweep_forward(&decoding.chunk, &before, scratch);
-            self.unpad(&scratch.alpha, decoding.table);
-            impossible = impossible.or_else(|| self.dead_end(&decoding.chunk, &scratch.alpha));
-            decoding.before =
-                std::mem::replace(&mut before, self.edge(&scratch.alpha, decoding.chunk.range.len() - 1));
-        }
-        let mut state = 0;
-        for Decoding { chunk, before, states, scores, .. } in chunks.iter_mut().rev() {
-            cancel.check()?;
-            if !chunk.closes {
-                self.sweep_forward(chunk, before, scratch);
-            }
-            for (sequence, mut piece) in chunk.pieces(self.data) {
+            self.sweep_forward(chunk, &before, scratch);
+            self.unpad(&scratch.alpha, table);
+            impossible = impossible.or_else(|| self.dead_end(chunk, &scratch.alpha));
+            for (sequence, piece) in chunk.pieces(self.data) {
+                let last = self.row(&scratch.alpha, piece.end - 1);
+                let mut state = best(last.iter().copied()) as u16;
                 if chunk.closes {
-                    piece.end -= 1;
-                    let ending = self.hmm.ending(self.row(&scratch.alpha, piece.end));
-                    state = best(ending.clone());
-                    scores[sequence - chunk.sequences.start] = ending.fold(f64::NEG_INFINITY, f64::max);
-                    states[piece.end] = state as u16;
+                    state = best(self.hmm.ending(last)) as u16;
+                    scores[sequence - chunk.sequences.start] =
+                        self.hmm.ending(last).fold(f64::NEG_INFINITY, f64::max);
                 }
-                for t in piece.rev() {
-                    state = best(
-                        self.row(&scratch.alpha, t)
-                            .iter()
-                            .zip(&entering[state * k..])
-                            .map(|(delta, a)| delta + a),
-                    );
-                    states[t] = state as u16;
+                states[piece.end - 1] = state;
+                for t in (piece.start..piece.end - 1).rev() {
+                    state = predecessor(self.row(&scratch.alpha, t), state);
+                    states[t] = state;
+                }
+            }
+            *kept = std::mem::replace(&mut before, self.edge(&scratch.alpha, chunk.range.len() - 1));
+        }
+        for index in (1..chunks.len()).rev() {
+            let mut state = chunks[index].states[0];
+            let leaves_from = predecessor(&chunks[index].before, state);
+            let Decoding { chunk, before, states, .. } = &mut chunks[index - 1];
+            if states.last() != Some(&leaves_from) {
+                cancel.check()?;
+                self.sweep_forward(chunk, before, scratch);
+                for (t, traced) in states.iter_mut().enumerate().rev() {
+                    state = predecessor(self.row(&scratch.alpha, t), state);
+                    if std::mem::replace(traced, state) == state {
+                        break;
+                    }
                 }
             }
         }

@@ -133,46 +133,59 @@ pub fn independent(
     first: &mut [f64],
     second: &mut [f64],
 ) -> f64 {
-    vectorized!(simd => match expected {
-        Some(expected) => independent_with::<_, true>(simd, block, expected, first, second),
-        None => independent_with::<_, false>(simd, block, &[], first, second),
+    let d = block.centre.len();
+    vectorized!(simd => {
+        let mut total = 0.0;
+        let fours = if expected.is_some() { 0 } else { d / 4 * 4 };
+        for at in (0..fours).step_by(4) {
+            total = diagonal::<_, 4>(simd, block, at, None, first, second);
+        }
+        for at in fours..d {
+            total = match expected {
+                Some(expected) => diagonal::<_, 1>(simd, block, at, Some(&expected[at..]), first, second),
+                None => diagonal::<_, 1>(simd, block, at, None, first, second),
+            };
+        }
+        total
     })
 }
 
 #[inline(always)]
-fn independent_with<S: Simd, const GAPS: bool>(
+fn diagonal<S: Simd, const R: usize>(
     simd: S,
     block: Weighted,
-    expected: &[[f64; 2]],
+    at: usize,
+    expected: Option<&[[f64; 2]]>,
     first: &mut [f64],
     second: &mut [f64],
 ) -> f64 {
     let zero = S::f64s::splat(simd, 0.0);
-    let mut total = 0.0;
-    for (column, &centre) in block.centre.iter().enumerate() {
-        let (mut seen, mut unseen, mut sums, mut squares) = ([zero; 2], [zero; 2], [zero; 2], [zero; 2]);
-        for (columns, weights) in block.tiles() {
-            for vector in 0..vectors::<S>() {
-                let weight = weights[block.slot.index].load(simd, vector);
-                let (mut centred, half) = (columns[column].load(simd, vector) - centre, vector % 2);
-                if GAPS {
-                    unseen[half] += centred.is_nan().select(weight, zero);
+    let (mut total, mut unseen, mut sums, mut squares) = (zero, [zero; R], [zero; R], [zero; R]);
+    let centre = &block.centre[at..][..R];
+    for (columns, weights) in block.tiles() {
+        let columns = &columns[at..][..R];
+        for vector in 0..vectors::<S>() {
+            let weight = weights[block.slot.index].load(simd, vector);
+            total += weight;
+            for i in 0..R {
+                let mut centred = columns[i].load(simd, vector) - centre[i];
+                if expected.is_some() {
+                    unseen[i] += centred.is_nan().select(weight, zero);
                     centred = centred.is_nan().select(zero, centred);
                 }
                 let weighted = weight * centred;
-                seen[half] += weight;
-                sums[half] += weighted;
-                squares[half] = weighted.mul_add(centred, squares[half]);
+                sums[i] += weighted;
+                squares[i] = weighted.mul_add(centred, squares[i]);
             }
         }
-        total = (seen[0] + seen[1]).reduce_sum();
-        first[column] += (sums[0] + sums[1]).reduce_sum();
-        second[column] += (squares[0] + squares[1]).reduce_sum();
-        if GAPS {
-            let unseen = (unseen[0] + unseen[1]).reduce_sum();
-            first[column] += unseen * expected[column][0];
-            second[column] += unseen * expected[column][1];
+    }
+    for i in 0..R {
+        first[at + i] += sums[i].reduce_sum();
+        second[at + i] += squares[i].reduce_sum();
+        if let Some(expected) = expected {
+            first[at + i] += unseen[i].reduce_sum() * expected[i][0];
+            second[at + i] += unseen[i].reduce_sum() * expected[i][1];
         }
     }
-    total
+    total.reduce_sum()
 }

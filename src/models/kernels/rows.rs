@@ -1,7 +1,7 @@
 //! Work on tables with a padded row for each time step: γ, the sums of ξ and γ, and turning tiles into rows.
 
 use super::sweep::quad;
-use super::{TILE, Tile, vectorized};
+use super::{TILE, Tile, vectorized, vectors};
 use fearless_simd::{f64x4, prelude::*};
 
 /// Calls a kernel with the two narrow widths as constants, so that its loops unroll.
@@ -101,6 +101,39 @@ fn transpose<S: Simd>([a, b, c, d]: [f64x4<S>; 4]) -> [f64x4<S>; 4] {
     let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
     let ((first, second), (third, fourth)) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
     [first, second, third, fourth]
+}
+
+/// Copies a range of each column into tiles, padded with 0, and says whether a cell may be missing.
+pub fn gather(columns: &[Vec<f64>], range: std::ops::Range<usize>, tiles: &mut [Tile]) -> bool {
+    vectorized!(simd => gather_with(simd, columns, range, tiles))
+}
+
+#[inline(always)]
+fn gather_with<S: Simd>(
+    simd: S,
+    columns: &[Vec<f64>],
+    range: std::ops::Range<usize>,
+    tiles: &mut [Tile],
+) -> bool {
+    let mut sum = S::f64s::splat(simd, 0.0);
+    // Few enough columns at a time for the processor to fetch each ahead.
+    for (group, sources) in columns.chunks(8).enumerate() {
+        for (tiles, first) in tiles.chunks_exact_mut(columns.len()).zip(range.clone().step_by(TILE)) {
+            for (tile, column) in tiles[8 * group..].iter_mut().zip(sources) {
+                let cells = &column[first..range.end];
+                if let Some(whole) = cells.first_chunk() {
+                    tile.0 = *whole;
+                } else {
+                    tile.0[cells.len()..].fill(0.0);
+                    tile.0[..cells.len()].copy_from_slice(cells);
+                }
+                for pair in 0..vectors::<S>() / 2 {
+                    sum += tile.load(simd, 2 * pair) + tile.load(simd, 2 * pair + 1);
+                }
+            }
+        }
+    }
+    sum.reduce_sum().is_nan()
 }
 
 /// Writes a row for every point of the tiles, with `padding` after its `states` numbers.

@@ -89,7 +89,7 @@ impl Chain {
                 super::dense::transposed(matrix, states).into_iter().map(f64::ln).collect(),
             );
         } else {
-            let (panel, height) = (width.min(PANEL), height(states, width));
+            let (panel, height) = (width.min(PANEL), height(states));
             panels = aligned(domain.zero(), width * height);
             for (i, row) in matrix.chunks_exact(states).enumerate() {
                 for (index, part) in row.chunks(panel).enumerate() {
@@ -127,9 +127,8 @@ impl Chain {
 }
 
 /// The rows of M that a panel holds.
-#[inline(always)]
-fn height(states: usize, width: usize) -> usize {
-    if width < PANEL { width } else { states.next_multiple_of(2) }
+fn height(states: usize) -> usize {
+    if (3..=8).contains(&states) { width(states) } else { states.next_multiple_of(2) }
 }
 
 /// One direction over one stretch of one sequence.
@@ -157,16 +156,18 @@ pub fn sweep(emissions: &[f64], mut forward: Option<Pass>, mut backward: Option<
     let (forward, backward) = (forward.as_mut(), backward.as_mut());
     let mut room = aligned(0.0, if width < PANEL && chain.domain != Domain::Log { 0 } else { 4 * width });
     if chain.domain == Domain::Log {
-        return vectorized!(simd => run::<_, 1>(simd, Domain::Log, emissions, forward, backward, &mut room));
+        return vectorized!(simd => run::<_, 1>(simd, Domain::Log, 0, emissions, forward, backward, &mut room));
     }
-    let scaled = chain.domain == Domain::Scaled;
-    vectorized!(simd => match (scaled, width) {
-        (true, 4) => run::<_, 1>(simd, Domain::Scaled, emissions, forward, backward, &mut [0.0; 16]),
-        (true, 8) => run::<_, 2>(simd, Domain::Scaled, emissions, forward, backward, &mut [0.0; 32]),
-        (true, _) => run::<_, 4>(simd, Domain::Scaled, emissions, forward, backward, &mut room),
-        (false, 4) => run::<_, 1>(simd, Domain::Max, emissions, forward, None, &mut [0.0; 16]),
-        (false, 8) => run::<_, 2>(simd, Domain::Max, emissions, forward, None, &mut [0.0; 32]),
-        (false, _) => run::<_, 4>(simd, Domain::Max, emissions, forward, None, &mut room),
+    let (scaled, height) = (chain.domain == Domain::Scaled, height(chain.states));
+    vectorized!(simd => match (scaled, height) {
+        (true, 2) => run::<_, 1>(simd, Domain::Scaled, 2, emissions, forward, backward, &mut [0.0; 16]),
+        (true, 4) => run::<_, 1>(simd, Domain::Scaled, 4, emissions, forward, backward, &mut [0.0; 16]),
+        (true, 8) => run::<_, 2>(simd, Domain::Scaled, 8, emissions, forward, backward, &mut [0.0; 32]),
+        (true, _) => run::<_, 4>(simd, Domain::Scaled, height, emissions, forward, backward, &mut room),
+        (false, 2) => run::<_, 1>(simd, Domain::Max, 2, emissions, forward, None, &mut [0.0; 16]),
+        (false, 4) => run::<_, 1>(simd, Domain::Max, 4, emissions, forward, None, &mut [0.0; 16]),
+        (false, 8) => run::<_, 2>(simd, Domain::Max, 8, emissions, forward, None, &mut [0.0; 32]),
+        (false, _) => run::<_, 4>(simd, Domain::Max, height, emissions, forward, None, &mut room),
     })
 }
 
@@ -175,13 +176,15 @@ pub fn sweep(emissions: &[f64], mut forward: Option<Pass>, mut backward: Option<
 fn run<S: Simd, const N: usize>(
     simd: S,
     domain: Domain,
+    height: usize,
     emissions: &[f64],
     forward: Option<&mut Pass>,
     backward: Option<&mut Pass>,
     room: &mut [f64],
 ) -> f64 {
     let (left, right) = room.split_at_mut(room.len() / 2);
-    let (mut forward, mut backward) = (Walker::new(forward, left), Walker::new(backward, right));
+    let (mut forward, mut backward) =
+        (Walker::new(forward, height, left), Walker::new(backward, height, right));
     let length = forward.ids.len().max(backward.ids.len());
     for step in 0..length {
         if !forward.ids.is_empty() {
@@ -198,6 +201,7 @@ fn run<S: Simd, const N: usize>(
 struct Walker<'a> {
     chain: Option<&'a Chain>,
     panels: &'a [f64],
+    height: usize,
     ids: &'a [u32],
     rows: &'a mut [f64],
     kept: &'a mut [f64],
@@ -209,12 +213,13 @@ struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     #[inline(always)]
-    fn new(pass: Option<&'a mut Pass>, room: &'a mut [f64]) -> Self {
+    fn new(pass: Option<&'a mut Pass>, height: usize, room: &'a mut [f64]) -> Self {
         let (row, carried) = room.split_at_mut(room.len() / 2);
         let (rows, kept) = Default::default();
         let idle = Self {
             chain: None,
             panels: &[],
+            height,
             ids: &[],
             rows,
             kept,
@@ -251,7 +256,7 @@ impl<'a> Walker<'a> {
         if let Some(chain) = self.chain.filter(|_| step > 0 || self.entered) {
             match domain {
                 Domain::Log => chain.carry_logs(self.row, self.carried),
-                _ => self.carry::<S, N>(simd, domain, height(chain.states, width)),
+                _ => self.carry::<S, N>(simd, domain),
             }
         }
         if !self.kept.is_empty() {
@@ -272,7 +277,8 @@ impl<'a> Walker<'a> {
     }
 
     #[inline(always)]
-    fn carry<S: Simd, const N: usize>(&mut self, simd: S, domain: Domain, height: usize) {
+    fn carry<S: Simd, const N: usize>(&mut self, simd: S, domain: Domain) {
+        let height = self.height;
         for index in 0..self.row.len() / (4 * N) {
             let panel = &self.panels[index * height * 4 * N..][..height * 4 * N];
             // Even and odd states are summed apart, which halves the chain of dependent operations.
@@ -291,12 +297,13 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Brings the largest number between 1 and 2 by a power of 2, which rounds nothing and needs no logarithm.
+    /// Scales by a power of 2, which rounds nothing and needs no logarithm. It is the one that would bring the last
+    /// row's largest number between 1 and 2, so that finding it need not wait for `carry`.
     #[inline(always)]
     fn rescale<S: Simd>(&mut self, simd: S) {
         let mut largest = f64x4::splat(simd, TINY);
         for at in 0..self.carried.len() / 4 {
-            largest = largest.max(quad(simd, self.carried, at));
+            largest = largest.max(quad(simd, self.row, at));
         }
         let exponent = (largest.reduce_max().to_bits() >> 52) as i64 - 1023;
         self.exponent += exponent;

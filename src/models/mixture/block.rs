@@ -2,7 +2,7 @@
 
 use crate::models::em::Points;
 use crate::models::kernels::gaps::{Gaps, LANES, Lanes};
-use crate::models::kernels::{TILE, Tile};
+use crate::models::kernels::{TILE, Tile, rows};
 use std::ops::Range;
 
 #[derive(Default)]
@@ -26,19 +26,7 @@ impl Block {
         let d = points.dimension();
         self.length = rows.len();
         self.points.resize(rows.len().div_ceil(TILE) * d, Tile::default());
-        let mut incomplete = false;
-        for (index, column) in points.columns.iter().enumerate() {
-            let cells = &column[rows.clone()];
-            incomplete |= cells.iter().fold(false, |found, cell| found | cell.is_nan());
-            let (whole, rest) = cells.as_chunks::<TILE>();
-            for (tiles, cells) in self.points.chunks_exact_mut(d).zip(whole) {
-                tiles[index].0 = *cells;
-            }
-            if let Some(tile) = self.points.get_mut(whole.len() * d + index) {
-                *tile = Tile::default();
-                tile.0[..rest.len()].copy_from_slice(rest);
-            }
-        }
+        let incomplete = rows::gather(&points.columns, rows, &mut self.points);
         self.blanks.clear();
         self.gaps.rows.clear();
         self.gaps.columns.clear();

@@ -97,7 +97,7 @@ impl<'a> Densities<'a> {
     /// How many points to take at once.
     pub fn block_length(&self) -> usize {
         let numbers = if self.correlated && self.points.dimension() >= SPARSE_FROM { 81_920 } else { 6_144 };
-        (numbers / (self.points.dimension() + self.size())).clamp(128, 1024).next_multiple_of(TILE)
+        (numbers / (self.points.dimension() + self.size())).clamp(256, 1024).next_multiple_of(TILE)
     }
 
     /// Empty sums about `centres`, or else about the means.
