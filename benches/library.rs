@@ -6,8 +6,8 @@ use serde_json::json;
 use std::time::Instant;
 use trellis::cancel::Cancel;
 use trellis::error::{Error, Result};
-use trellis::formats::model::ModelFile;
 use trellis::formats::Source;
+use trellis::formats::model::ModelFile;
 use trellis::models::em::{Model, Observations, Points, Values};
 use trellis::models::hmm::Emission;
 
@@ -32,9 +32,15 @@ fn main() -> Result<()> {
     let text = std::fs::read_to_string(data)?;
     let data = Observations::single(match &hmm.emission {
         Emission::Gaussian(gaussians) => {
-            let numbers = text.lines().skip(1).flat_map(|line| line.split(',')).map(|cell| cell.parse().expect("a number"));
+            let numbers = text
+                .lines()
+                .skip(1)
+                .flat_map(|line| line.split(','))
+                .map(|cell| cell.parse().expect("a number"));
             let (numbers, d): (Vec<f64>, _) = (numbers.collect(), gaussians.dimension);
-            Values::Points(Points::unnamed((0..d).map(|column| numbers[column..].iter().step_by(d).copied().collect()).collect()))
+            Values::Points(Points::unnamed(
+                (0..d).map(|column| numbers[column..].iter().step_by(d).copied().collect()).collect(),
+            ))
         }
         _ => Values::symbols(text.split_whitespace().map(Some)),
     })?;
