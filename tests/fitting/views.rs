@@ -84,10 +84,8 @@ fn the_bound_touches_after_the_e_step_and_its_parts_add_up() {
 fn an_e_step_colours_the_points_and_an_m_step_moves_the_ellipses() {
     let marks = |step, wanted: Mark| {
         let chart = Tab::open("gmm", "stuck", &[]).at(step).chart("scatter");
-        let coloured = chart
-            .series
-            .into_iter()
-            .filter(|series| series.mark == wanted && matches!(series.tone, Tone::Series(_)));
+        let coloured =
+            chart.series.into_iter().filter(|series| series.mark == wanted && series.tone != Tone::Dim);
         coloured.flat_map(|series| series.points).collect::<Vec<_>>()
     };
     assert!(marks(0, Mark::Dots).is_empty() && marks(1, Mark::Dots).len() > 300);
@@ -96,13 +94,13 @@ fn an_e_step_colours_the_points_and_an_m_step_moves_the_ellipses() {
 }
 
 #[test]
-fn an_ellipse_lies_two_standard_deviations_out() {
+fn an_ellipse_lies_one_standard_deviation_out() {
     let tab = Tab::open("gmm", "clouds", &[]);
     let [a, b, d] = [(0, 0), (0, 1), (1, 1)].map(|(row, column)| tab.number("covariances", row, column));
     let ellipse = tab.chart("scatter").series.into_iter().find(|series| series.mark == Mark::Line).unwrap();
     for (x, y) in ellipse.points {
         let (x, y) = (x - tab.number("means", 0, 0), y - tab.number("means", 0, 1));
-        assert_near((d * x * x - 2.0 * b * x * y + a * y * y) / (a * d - b * b), 4.0, 1e-9);
+        assert_near((d * x * x - 2.0 * b * x * y + a * y * y) / (a * d - b * b), 1.0, 1e-9);
     }
 }
 

@@ -14,8 +14,7 @@ use std::f64::consts::TAU;
 
 /// A point is grey where no state has this much of it.
 const SURE: f64 = 0.7;
-/// Ellipses are this many standard deviations out.
-const REACH: f64 = 2.0;
+
 const MOST_OUTLINED: usize = 64;
 
 /// The columns along x and y. They are the same where one is drawn alone.
@@ -101,7 +100,7 @@ impl Blob {
         let rest = (self.variances[1] - tilt * tilt).max(0.0).sqrt();
         (0..=CORNERS).map(move |corner| {
             let (sine, cosine) = (TAU * corner as f64 / CORNERS as f64).sin_cos();
-            (self.centre[0] + REACH * across * cosine, self.centre[1] + REACH * (tilt * cosine + rest * sine))
+            (self.centre[0] + across * cosine, self.centre[1] + tilt * cosine + rest * sine)
         })
     }
 
@@ -131,7 +130,7 @@ impl Moment<'_> {
     }
 
     fn cloud(self, points: &Points, gallery: &Gallery, [x, y]: [usize; 2], at: &At) -> Chart {
-        let title = format!("Data by {}, with 2σ ellipses", self.setup.task.hidden.noun());
+        let title = format!("Data by {}, with 1σ ellipses", self.setup.task.hidden.noun());
         let mut chart = Chart::new(title, &points.names[x], &points.names[y]);
         (chart.x_range, chart.y_range) = (Some(padded(gallery.extents[x])), Some(padded(gallery.extents[y])));
         let (model, states) = (self.model(), self.drawn_states(at));
@@ -153,7 +152,8 @@ impl Moment<'_> {
             }
         }
         for blob in Blob::all(model, [x, y]) {
-            chart.add("", Tone::Series(blob.state), Mark::Line, blob.ellipse());
+            // In its own colour an outline would be lost among its points.
+            chart.add("", Tone::Plain, Mark::Line, blob.ellipse());
             chart.label(Tone::Series(blob.state), blob.centre.into(), model.state_name(blob.state));
         }
         chart
