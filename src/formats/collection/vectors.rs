@@ -1,7 +1,7 @@
 //! Term and document vectors, as CSV or in word2vec's text format.
 
 use crate::error::Result;
-use crate::report::{csv_text, visible};
+use crate::formats::{csv_text, visible};
 use rayon::prelude::*;
 use std::io::Write;
 

@@ -99,6 +99,9 @@ impl Default for Cutoffs {
     }
 }
 
+/// The term that a word became, or why it did not.
+pub type Fate = Result<usize, Dropped>;
+
 /// Why a word is not a term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dropped {
@@ -120,8 +123,8 @@ pub struct Matrix {
     pub min_count: usize,
     /// The word that each term is.
     pub words: Vec<usize>,
-    /// The term that each word became.
-    pub terms: Vec<Result<usize, Dropped>>,
+    /// One for each word.
+    pub terms: Vec<Fate>,
     pub global: Vec<f64>,
     /// What each document was divided by.
     pub divisors: Vec<f64>,
@@ -213,7 +216,7 @@ impl Matrix {
 }
 
 /// The word of each term, and the term of each word.
-fn select(counts: &Counts, cutoffs: &Cutoffs) -> Result<(Vec<usize>, Vec<Result<usize, Dropped>>)> {
+fn select(counts: &Counts, cutoffs: &Cutoffs) -> Result<(Vec<usize>, Vec<Fate>)> {
     let mut terms = vec![Ok(0); counts.totals.len()];
     cutoffs.listed.iter().for_each(|&word| terms[word] = Err(Dropped::Listed));
     let mut words = Vec::new();

@@ -34,6 +34,6 @@ mod sparse;
 
 pub use dense::Dense;
 pub use factors::{Factors, RANK};
-pub use matrix::{Counts, Cutoffs, Dropped, Matrix, Side, Weighting};
+pub use matrix::{Counts, Cutoffs, Dropped, Fate, Matrix, Side, Weighting};
 pub use space::{Hit, Leaders, Point, Query, Space, best};
 pub use sparse::Sparse;

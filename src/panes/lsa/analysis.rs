@@ -20,6 +20,8 @@ pub struct Analysis {
     pub space: Space,
     /// Whether it came from a saved model.
     pub saved: bool,
+    /// Whether the rank is the very one that was asked for.
+    pub rank_as_set: bool,
     /// The length of a list of results.
     pub top: usize,
     /// The words that are not terms, the most widespread first.
@@ -47,6 +49,7 @@ impl Analysis {
         let topics_key = format!("{key}{}", space.factors.dimensions());
         let mut analysis = Self {
             saved,
+            rank_as_set: settings.is_set(&RANK) && space.rank == rank,
             top: Some(settings.count(&TOP)).filter(|top| *top > 0).unwrap_or(usize::MAX),
             dropped: job.remember("dropped", key, || Ok(dropped_words(&corpus.counts, &space.matrix)))?,
             topics: job.remember("topics", topics_key, || Ok(Topics::new(&space.factors)))?,

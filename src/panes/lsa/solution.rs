@@ -5,9 +5,9 @@ use super::dimensions::{SCREE, SPECTRUM, TOPICS};
 use super::neighbours::{NEAR_DOCUMENTS, NEAR_TERMS, PAIR, PAIR_CHART};
 use super::parameters::{ACROSS, COUNTING, DOCUMENT, RANK, SHOWN_QUERY, TERM, UP, VERSUS, WEIGHING};
 use super::search::{FOLDED, MATCHING, RANKING};
-use super::stages::{COUNTS, DOCUMENT_ROWS, REBUILT, SIGMA, STAGE, STAGES, TERM_ROWS, TEXTS, U, V, WEIGHTS};
+use super::stages::{COUNTS, DOCUMENT_ROWS, REBUILT, SIGMA, STAGE, STAGES, TERM_ROWS, U, V, WEIGHTS};
 use super::words::{DROPPED, TERMS};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, counted};
 use crate::explain::{Place, significant};
 use crate::formats::collection::Index;
 use crate::models::lsa::Side;
@@ -15,6 +15,7 @@ use crate::report::{Figure, Report};
 use crate::view::{At, Edit, Outcome, Parameter, Settings, Shown, Solution, Step, Verb, View};
 use std::io::Write;
 
+const LISTED: &str = "listed";
 const MAP: &str = "map";
 /// The timeline of views that have no steps. Each other one is named for the grid that it fills.
 const STILL: &str = "still";
@@ -43,6 +44,7 @@ impl Solution for Analysis {
     fn figure(&self, id: &str, at: &At) -> Figure<'_> {
         let filled = if at.timeline == id { at.step } else { usize::MAX };
         match id {
+            LISTED => self.texts("doc".into()).into(),
             STAGE => self.figure(STAGES[at.step.min(STAGES.len() - 1)].0, at),
             COUNTS => self.counts().into(),
             WEIGHTS => self.weights(filled).into(),
@@ -65,7 +67,7 @@ impl Solution for Analysis {
             TOPICS => self.topics().into(),
             TERMS => self.terms().into(),
             DROPPED => self.dropped(),
-            _ => self.texts().into(),
+            _ => self.texts(counted(self.space.matrix.count(Side::Documents), "document")).into(),
         }
     }
 
@@ -121,7 +123,7 @@ impl Solution for Analysis {
     }
 
     fn sheets(&self) -> Vec<&'static str> {
-        if self.space.matrix.count(Side::Documents) <= MOST_IN_SIDEBAR { vec![TEXTS] } else { Vec::new() }
+        if self.space.matrix.count(Side::Documents) <= MOST_IN_SIDEBAR { vec![LISTED] } else { Vec::new() }
     }
 
     fn notes(&self) -> Vec<String> {
@@ -146,6 +148,10 @@ impl Solution for Analysis {
         let is_fixed = self.saved && COUNTING.into_iter().chain(WEIGHING).any(is);
         if is_fixed || is(&SHOWN_QUERY) && self.search.queries.len() < 2 {
             return Shown::Hidden;
+        }
+        // The sidebar then shows a new rank at once, ahead of the result.
+        if is(&RANK) && self.rank_as_set {
+            return Shown::AsSet;
         }
         chosen.into_iter().find(|(own, _)| is(own)).map_or(Shown::AsSet, |(_, value)| Shown::Resolved(value))
     }

@@ -18,7 +18,7 @@ pub const V: &str = "v";
 pub const REBUILT: &str = "rebuilt";
 pub const TERM_ROWS: &str = "term-rows";
 pub const DOCUMENT_ROWS: &str = "document-rows";
-pub const TEXTS: &str = "texts";
+const TEXTS: &str = "texts";
 
 /// What the main timeline shows at each step, and its caption.
 pub const STAGES: [(&str, &str); 7] = [
@@ -108,8 +108,7 @@ impl Analysis {
         Grid::new(title, self.axis(Side::Terms), self.axis(Side::Documents), cell)
     }
 
-    pub fn texts(&self) -> Grid<'_> {
-        let title = counted(self.space.matrix.count(Side::Documents), "document");
+    pub fn texts(&self, title: String) -> Grid<'_> {
         let cell = |document, _| Cell::text(self.opening(document));
         let explain = |document, _| Explanation::given(self.opening(document));
         Grid::new(title, self.axis(Side::Documents), Axis::of("", &["text"]), cell)
