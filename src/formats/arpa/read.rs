@@ -7,7 +7,7 @@ use super::{Splitter, Units};
 use crate::error::{Error, Result, counted, quoted};
 use crate::formats::not_text;
 use crate::limits::{Limit, room_for};
-use crate::models::ngram::{END, Entries, Lexicon, Listed, Progress, UNKNOWN};
+use crate::models::ngram::{END, Entries, Lexicon, Listed, Progress, TOKENS, UNKNOWN};
 use rayon::prelude::*;
 use std::io::Read;
 
@@ -170,14 +170,16 @@ impl Reader {
             self.parts.par_iter_mut().zip(pieces).map(read).collect()
         };
         let section = &mut self.sections[n - 1];
+        let (mut before, mut entries) = (section.len(), Vec::new());
         for (part, result) in self.parts.iter().zip(results) {
             result.map_err(|error| Error { line: error.line.map(|line| self.line + line), ..error })?;
-            let before = section.len();
             section.blanks.extend(part.blanks.iter().map(|grams| before + grams));
-            section.entries.append(&part.entries)?;
+            before += part.entries.probabilities.len();
+            entries.push(&part.entries);
             self.line += part.lines;
         }
-        crate::models::ngram::TOKENS.check(section.len())
+        TOKENS.check(before)?;
+        section.entries.append(&entries)
     }
 
     fn finish(mut self) -> Result<Arpa> {

@@ -17,6 +17,8 @@ const WAVE: usize = 8;
 const ROUNDS: usize = 6;
 const SMALLEST_ROUND: usize = 1 << 19;
 const BLOCK: usize = 1 << 10;
+/// A level has room for this many n-grams at most before it must grow.
+const FIRST_ROOM: usize = 10_000_000;
 
 impl Counts {
     /// Counts the n-grams of orders 1 to `depth` in a text whose words are numbered below `words`.
@@ -45,6 +47,13 @@ impl Counts {
         adjust(&mut levels);
         let unseen_words = levels[1].counts.iter().filter(|&&count| count == 0).count() - 1;
         Ok(Self { levels, sentences: text.len() as u32, unseen_words, tables: Default::default() })
+    }
+}
+
+impl Level {
+    /// The lists that counting fills.
+    fn lists(&mut self) -> [&mut Vec<u32>; 3] {
+        [&mut self.words, &mut self.counts, &mut self.firsts]
     }
 }
 
@@ -126,6 +135,12 @@ fn count(text: &Sentences, words: usize, depth: usize, progress: Progress) -> Re
     let (tokens, mut bounds) = (text.tokens(), vec![0]);
     text.frequencies(words).iter().for_each(|frequency| bounds.push(bounds[bounds.len() - 1] + frequency));
     let mut levels: Vec<Level> = (0..depth).map(|_| Level::default()).collect();
+    // Lists that grow by moving leave holes in memory, while room that is never written costs none.
+    for level in &mut levels[1..] {
+        for list in level.lists() {
+            list.try_reserve_exact(tokens.len().min(FIRST_ROOM)).map_err(io::Error::from)?;
+        }
+    }
     for round in runs(&bounds, 0..words, SMALLEST_ROUND.max(tokens.len() / ROUNDS)) {
         let index = Index::new(tokens, &bounds, round.clone())?;
         for wave in runs(&bounds, round, TASK).chunks(WAVE * rayon::current_num_threads()) {
@@ -138,6 +153,7 @@ fn count(text: &Sentences, words: usize, depth: usize, progress: Progress) -> Re
         let end = levels[n].words.len() as u32;
         levels[n - 1].firsts.push(end);
     }
+    levels.iter_mut().flat_map(Level::lists).for_each(Vec::shrink_to_fit);
     Ok(levels)
 }
 

@@ -13,6 +13,16 @@ use rayon::prelude::*;
 use std::hash::{BuildHasher, Hasher};
 use std::sync::OnceLock;
 
+const PARTS: usize = 4;
+/// N-grams in one task.
+const TASK: usize = 1 << 15;
+
+/// From bits of the hash that a table itself does not use.
+#[inline(always)]
+fn part_of(hash: u64) -> usize {
+    (hash >> 40) as usize % PARTS
+}
+
 /// N-grams of one order, in any sequence, with logarithms in base 10.
 #[derive(Debug, Default)]
 pub struct Entries {
@@ -24,15 +34,25 @@ pub struct Entries {
 }
 
 impl Entries {
-    pub fn append(&mut self, more: &Self) -> Result<()> {
-        fn grow<T: Copy>(list: &mut Vec<T>, more: &[T]) -> std::io::Result<()> {
-            list.try_reserve(more.len())?;
-            list.extend_from_slice(more);
+    /// Fresh memory is slow to touch, so the lists grow side by side.
+    pub fn append(&mut self, more: &[&Self]) -> Result<()> {
+        fn grow<T: Copy>(
+            list: &mut Vec<T>,
+            more: &[&Entries],
+            of: fn(&Entries) -> &[T],
+        ) -> std::io::Result<()> {
+            list.try_reserve(more.iter().map(|entries| of(entries).len()).sum())?;
+            more.iter().for_each(|entries| list.extend_from_slice(of(entries)));
             Ok(())
         }
-        grow(&mut self.words, &more.words)?;
-        grow(&mut self.probabilities, &more.probabilities)?;
-        Ok(grow(&mut self.backoffs, &more.backoffs)?)
+        let (words, numbers) = rayon::join(
+            || grow(&mut self.words, more, |entries| &entries.words),
+            || {
+                grow(&mut self.probabilities, more, |entries| &entries.probabilities)?;
+                grow(&mut self.backoffs, more, |entries| &entries.backoffs)
+            },
+        );
+        Ok(words.and(numbers)?)
     }
 }
 
@@ -48,7 +68,8 @@ struct Section {
     n: usize,
     entries: Entries,
     hasher: RandomState,
-    index: HashTable<u32>,
+    /// In parts, chosen by the hash, so that several threads can build it.
+    index: Vec<HashTable<u32>>,
     /// Only next words need the n-grams of a context together.
     sorted: OnceLock<Vec<u32>>,
 }
@@ -56,18 +77,32 @@ struct Section {
 impl Section {
     fn new(n: usize, entries: Entries) -> Result<Self, Repeat> {
         let (len, hasher) = (entries.probabilities.len(), RandomState::default());
-        let mut section = Self { n, entries, hasher, index: HashTable::new(), sorted: OnceLock::new() };
-        let mut index = HashTable::with_capacity(len);
-        for gram in 0..len as u32 {
-            let words = section.words(gram);
-            let rehash = |&other: &u32| section.hash(section.words(other));
-            match index.entry(section.hash(words), |&other| section.words(other) == words, rehash) {
-                Entry::Vacant(vacant) => vacant.insert(gram),
-                Entry::Occupied(_) => return Err(Repeat { words: words.to_vec(), index: gram as usize }),
-            };
+        let section = Self { n, entries, hasher, index: Vec::new(), sorted: OnceLock::new() };
+        let sort = |first: usize| {
+            let mut lists: [Vec<u32>; PARTS] = Default::default();
+            for gram in first as u32..len.min(first + TASK) as u32 {
+                lists[part_of(section.hash(section.words(gram)))].push(gram);
+            }
+            lists
+        };
+        let sorted: Vec<_> = (0..len).into_par_iter().step_by(TASK).map(sort).collect();
+        let build = |part: usize| {
+            let mut index = HashTable::with_capacity(sorted.iter().map(|lists| lists[part].len()).sum());
+            for &gram in sorted.iter().flat_map(|lists| &lists[part]) {
+                let words = section.words(gram);
+                let rehash = |&other: &u32| section.hash(section.words(other));
+                match index.entry(section.hash(words), |&other| section.lists(other, words), rehash) {
+                    Entry::Vacant(vacant) => vacant.insert(gram),
+                    Entry::Occupied(_) => return Err(gram),
+                };
+            }
+            Ok(index)
+        };
+        let parts: Vec<_> = (0..PARTS).into_par_iter().map(build).collect();
+        match parts.iter().filter_map(|part| part.as_ref().err()).min() {
+            Some(&gram) => Err(Repeat { words: section.words(gram).to_vec(), index: gram as usize }),
+            None => Ok(Self { index: parts.into_iter().flatten().collect(), ..section }),
         }
-        section.index = index;
-        Ok(section)
     }
 
     #[inline]
@@ -83,9 +118,22 @@ impl Section {
     }
 
     #[inline(always)]
+    fn lists(&self, gram: u32, words: &[u32]) -> bool {
+        self.words(gram).iter().zip(words).all(|(a, b)| a == b)
+    }
+
+    #[inline(always)]
     fn find(&self, words: &[u32]) -> u32 {
-        let is_same = |&gram: &u32| self.words(gram).iter().zip(words).all(|(a, b)| a == b);
-        self.index.find(self.hash(words), is_same).copied().unwrap_or(ABSENT)
+        let hash = self.hash(words);
+        self.index[part_of(hash)].find(hash, |&gram| self.lists(gram, words)).copied().unwrap_or(ABSENT)
+    }
+
+    /// Nearly always what `find` gives, and absent only if that is. It does not wait for the words to
+    /// come from memory, so many guesses can be under way at once.
+    #[inline(always)]
+    fn guess(&self, words: &[u32]) -> u32 {
+        let hash = self.hash(words);
+        self.index[part_of(hash)].find(hash, |_| true).copied().unwrap_or(ABSENT)
     }
 
     fn sorted(&self) -> &[u32] {
@@ -111,9 +159,8 @@ pub struct Listed {
 impl Listed {
     /// Takes the entries of each order from 1. The unigrams are every word, in the order of their numbers.
     pub fn new(orders: Vec<Entries>) -> Result<Self, Repeat> {
-        let sections = orders.into_par_iter().enumerate().with_max_len(1);
-        let sections: Vec<_> = sections.map(|(index, entries)| Section::new(index + 1, entries)).collect();
-        Ok(Self { sections: sections.into_iter().collect::<Result<_, _>>()? })
+        let sections = (1..).zip(orders).map(|(n, entries)| Section::new(n, entries));
+        Ok(Self { sections: sections.collect::<Result<_, _>>()? })
     }
 }
 
@@ -162,20 +209,31 @@ impl Model for Listed {
     fn log10_probabilities(&self, sentence: &[u32]) -> Vec<f64> {
         let (mut logs, mut grams) = (vec![0.0; sentence.len()], vec![ABSENT; sentence.len()]);
         let mut open: Vec<usize> = (1..sentence.len()).collect();
+        let mut sought = Vec::with_capacity(sentence.len());
         for section in self.sections.iter().rev() {
             let (n, entries) = (section.n, &section.entries);
-            let find = |place: usize| match (place + 1).checked_sub(n) {
-                Some(_) if n == 1 => sentence[place],
-                Some(first) => section.find(&sentence[first..=place]),
-                None => ABSENT,
-            };
-            let mut searched = usize::MAX;
+            let ending = |place: usize| Some(&sentence[(place + 1).checked_sub(n)?..=place]);
+            sought.clear();
             for &place in &open {
                 // A word that is still open has backed off from the n-gram that ends before it.
-                if n < self.order() && searched != place - 1 {
-                    grams[place - 1] = find(place - 1);
+                if n < self.order() && sought.last() != Some(&(place - 1)) {
+                    sought.push(place - 1);
                 }
-                (grams[place], searched) = (find(place), place);
+                sought.push(place);
+            }
+            for &place in &sought {
+                grams[place] = if n == 1 {
+                    sentence[place]
+                } else {
+                    ending(place).map_or(ABSENT, |words| section.guess(words))
+                };
+            }
+            for &place in &sought {
+                if let Some(words) = ending(place)
+                    .filter(|words| grams[place] != ABSENT && !section.lists(grams[place], words))
+                {
+                    grams[place] = section.find(words);
+                }
             }
             open.retain(|&place| {
                 let backoff = entries.backoffs.get(grams[place - 1] as usize).filter(|_| n < self.order());
