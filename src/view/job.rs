@@ -30,12 +30,13 @@ pub struct Job {
     pub kept: Option<String>,
     memo: Memo,
     listener: Box<dyn Fn(Update) + Send + Sync>,
-    updated: Mutex<Instant>,
+    /// When progress and a partial result were last sent.
+    updated: [Mutex<Instant>; 2],
 }
 
 impl Job {
     pub fn new(explore: bool, memo: Memo, listener: impl Fn(Update) + Send + Sync + 'static) -> Self {
-        let (cancel, updated) = (Cancel::default(), Mutex::new(Instant::now()));
+        let (cancel, updated) = (Cancel::default(), [(); 2].map(|()| Mutex::new(Instant::now())));
         Self { cancel, explore, kept: None, memo, listener: Box::new(listener), updated }
     }
 
@@ -63,7 +64,7 @@ impl Job {
 
     /// Reports progress, at most once a frame, and fails if the job is no longer wanted.
     pub fn progress(&self, doing: &str, share: f64) -> Result<()> {
-        if self.due() {
+        if is_due(&self.updated[0]) {
             (self.listener)(Update::Progress(doing.into(), share.clamp(0.0, 1.0)));
         }
         self.cancel.check()
@@ -71,17 +72,17 @@ impl Job {
 
     /// Offers the result so far. It is built only if it will be shown.
     pub fn partial(&self, solution: impl FnOnce() -> Arc<dyn Solution>) {
-        if self.explore && self.due() {
+        if self.explore && is_due(&self.updated[1]) {
             (self.listener)(Update::Partial(solution()));
         }
     }
+}
 
-    fn due(&self) -> bool {
-        let mut updated = self.updated.lock().unwrap_or_else(PoisonError::into_inner);
-        let due = updated.elapsed() >= UPDATE_GAP;
-        if due {
-            *updated = Instant::now();
-        }
-        due
+fn is_due(updated: &Mutex<Instant>) -> bool {
+    let mut updated = updated.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_due = updated.elapsed() >= UPDATE_GAP;
+    if is_due {
+        *updated = Instant::now();
     }
+    is_due
 }

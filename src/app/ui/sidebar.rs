@@ -89,7 +89,9 @@ impl Frame<'_> {
     fn parameter(&self, slot: Rect, parameter: &Parameter, cursor: Option<bool>, painter: &mut Painter) {
         let (tab, theme) = (self.app.tab(), self.app.theme);
         let set = tab.settings.text(parameter);
-        let value = match (tab.shown(parameter), parameter.kind) {
+        // While a new value is being solved, the last solution still speaks of the old one.
+        let is_new = tab.good.as_ref().is_some_and(|good| good.get(parameter) != tab.settings.get(parameter));
+        let value = match (if is_new { Shown::AsSet } else { tab.shown(parameter) }, parameter.kind) {
             (Shown::Resolved(value), _) if set == "auto" && !value.contains(set) => format!("{value} (auto)"),
             (Shown::Resolved(value), _) => value,
             (_, Kind::List) => tab.settings.list(parameter).join("; "),

@@ -1,4 +1,4 @@
-//! Imports run one way.
+//! Rules on the source itself: imports run one way, and every limit is stated.
 
 use std::path::{Path, PathBuf};
 
@@ -23,4 +23,16 @@ fn no_layer_uses_one_above_it() {
         }
     }
     assert_eq!(faults, Vec::<String>::new());
+}
+
+#[test]
+fn every_limit_is_in_the_manual() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let manual = std::fs::read_to_string(root.join("docs/formats.md")).unwrap();
+    let code: String =
+        sources(&root.join("src")).iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    let names: Vec<_> =
+        code.split("Limit { name: \"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+    assert!(names.len() > 10);
+    assert_eq!(names.iter().find(|name| !manual.contains(&format!("| {name} |"))), None);
 }
