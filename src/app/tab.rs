@@ -3,7 +3,7 @@
 use super::playback::Playback;
 use super::worker::{Worker, discard};
 use crate::error::Error;
-use crate::explain::{Grid, Place, Touch};
+use crate::explain::{Grid, Place, Touch, Value};
 use crate::report::Figure;
 use crate::view::{At, Pace, Positions, Scene, Settings, Solution, View, Waker};
 use std::collections::BTreeMap;
@@ -215,7 +215,16 @@ impl Tab {
     pub fn at(&self) -> At<'_> {
         let (settings, positions, waker) = (&self.settings, &self.positions, Some(&self.waker));
         let View { name: view, timeline, .. } = self.view();
-        At { view, timeline, veiled: self.veiled, step: self.step(), settings, positions, waker }
+        let now = At { view, timeline, veiled: self.veiled, step: self.step(), settings, positions, waker };
+        // Whatever else the step fills would give a hidden cell away, so the step before is shown.
+        let before = At { step: now.step.saturating_sub(1), ..now };
+        let was_pending = |Place { grid, row, column }| {
+            let grid = self.solution.as_ref().and_then(|solution| solution.figure(grid, &before).grid());
+            grid.is_some_and(|grid| {
+                grid.contains(row, column) && grid.cell(row, column).value == Value::Pending
+            })
+        };
+        if self.veiled.is_some_and(was_pending) { before } else { now }
     }
 
     pub fn figure(&self, id: &str) -> Option<Figure<'_>> {
