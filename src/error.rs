@@ -8,6 +8,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum ErrorKind {
     /// A file or a typed value is at fault. Exit status 1.
     Input,
+    /// A file holds something other than text, such as a picture. Exit status 1.
+    NotText,
     /// The flags are at fault. Exit status 2.
     Usage,
     /// The result is no longer wanted: its inputs changed, or its reader went away.

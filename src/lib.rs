@@ -1,13 +1,24 @@
 //! Dynamic programs and EM fits of statistical NLP, with the working behind every number.
+//!
+//! [`models`] holds the mathematics, and each of its modules opens with an example. [`formats`] reads and
+//! writes their files. Long computations take a [`cancel::Cancel`], and every failure is an
+//! [`error::Error`] that says what is wrong, where, and how to put it right.
 
-pub mod app;
 pub mod cancel;
-pub mod cli;
 pub mod error;
 pub mod explain;
 pub mod formats;
 pub mod limits;
 pub mod models;
+
+// The program itself. It is public for the binary and the tests, and is no part of the library's interface.
+#[doc(hidden)]
+pub mod app;
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
 pub mod panes;
+#[doc(hidden)]
 pub mod report;
+#[doc(hidden)]
 pub mod view;

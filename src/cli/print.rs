@@ -6,6 +6,7 @@ use crate::report::{Format, Sheet, visible};
 use crate::view::{Job, Memo, Output, Scene, Settings, Update, find_view};
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressStyle};
+use rustix::fs::{FileType, Stat, fstat};
 use std::io::{BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::time::Duration;
@@ -119,9 +120,7 @@ impl Request {
 
     fn scene(&self, settings: Settings, kept: Option<String>, explore: bool) -> Result<Scene> {
         const STEPS: f64 = 1000.0;
-        let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}");
-        let bar =
-            ProgressBar::new(STEPS as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar = bar("{bar:30} {percent:>3}% {wide_msg}", STEPS as u64);
         let shown = bar.clone();
         let mut job = Job::new(explore, Memo::default(), move |update| {
             if let Update::Progress(doing, share) = update
@@ -151,11 +150,33 @@ impl Request {
 /// Writes to a file, or else to standard output.
 pub fn deliver(file: Option<&str>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     if let Some(file) = file {
-        return write_file(Path::new(file), write);
+        return write_file(Path::new(file), |out| counting(out, write));
     }
+    let is_file = |status: Stat| FileType::from_raw_mode(status.st_mode) == FileType::RegularFile;
+    // A program further down a pipe may be using the terminal.
+    let write = |out: &mut dyn Write| {
+        if fstat(std::io::stdout()).is_ok_and(is_file) { counting(out, write) } else { write(out) }
+    };
     let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
     write(&mut out)?;
     out.flush().map_err(|error| Error::from(error).in_file("standard output"))
+}
+
+/// Shows on a terminal how much has been written, since a long output's size is not known in advance.
+fn counting(out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    if !std::io::stderr().is_terminal() {
+        return write(out);
+    }
+    let bar = bar("{spinner} {bytes} written", 0);
+    let mut counted = BufWriter::with_capacity(1 << 20, bar.wrap_write(out));
+    write(&mut counted)?;
+    Ok(counted.flush()?)
+}
+
+/// It is cleared when it is dropped.
+fn bar(template: &str, len: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(len).with_style(style)
 }
 
 /// A stream passes text through as it came, but on a terminal its control characters are spelled out.

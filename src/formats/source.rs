@@ -1,6 +1,6 @@
 //! Where an input's text comes from: a file, standard input, or memory.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
@@ -173,7 +173,7 @@ fn encoding_notes(name: &str, encoding: &'static Encoding) -> Vec<String> {
 /// The error for bytes that are not text in the encoding used.
 pub fn not_text(encoding: &str) -> Error {
     let remedy = "If it is text, name its encoding with --encoding, such as utf-16le or gbk.";
-    Error::input(format!("this is not {encoding} text"), remedy)
+    Error { kind: ErrorKind::NotText, ..Error::input(format!("this is not {encoding} text"), remedy) }
 }
 
 fn decode(name: &str, mut bytes: Vec<u8>, chosen: Option<&'static Encoding>) -> Result<Text> {

@@ -1,7 +1,7 @@
 //! Spreadsheets, turned into tab-separated text so that one table reader serves both.
 
 use super::Text;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, ErrorKind, Result, quoted};
 use calamine::{Data, Reader, Xlsx};
 use std::io::Cursor;
 
@@ -11,7 +11,8 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 }
 
 fn unreadable(error: impl std::fmt::Display) -> Error {
-    Error::input(format!("this is not a readable xlsx workbook ({error})"), "Save the table as xlsx or CSV.")
+    let cause = format!("this is not a readable xlsx workbook ({error})");
+    Error { kind: ErrorKind::NotText, ..Error::input(cause, "Save the table as xlsx or CSV.") }
 }
 
 /// Reads the first sheet that has cells. A line of the text is the row of the same number.

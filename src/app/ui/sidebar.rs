@@ -89,17 +89,22 @@ impl Frame<'_> {
     fn parameter(&self, slot: Rect, parameter: &Parameter, cursor: Option<bool>, painter: &mut Painter) {
         let (tab, theme) = (self.app.tab(), self.app.theme);
         let set = tab.settings.text(parameter);
+        let room = usize::from(slot.width).saturating_sub(painter.width(parameter.label) + 4);
         // While a new value is being solved, the last solution still speaks of the old one.
         let is_new = tab.good.as_ref().is_some_and(|good| good.get(parameter) != tab.settings.get(parameter));
         let value = match (if is_new { Shown::AsSet } else { tab.shown(parameter) }, parameter.kind) {
-            (Shown::Resolved(value), _) if set == "auto" && !value.contains(set) => format!("{value} (auto)"),
+            (Shown::Resolved(value), _)
+                if set == "auto" && !value.contains(set) && value.len() + 7 <= room =>
+            {
+                format!("{value} (auto)")
+            }
             (Shown::Resolved(value), _) => value,
             (_, Kind::List) => tab.settings.list(parameter).join("; "),
             (_, Kind::File) => set.trim_end_matches('/').rsplit('/').next().unwrap_or(set).to_owned(),
             _ => set.to_owned(),
         };
         let end = usize::from(slot.width) - 1;
-        let after_label = painter.text(slot, 1, 0, parameter.label, Style::new());
+        painter.text(slot, 1, 0, parameter.label, Style::new());
         let style = match (cursor, value.is_empty()) {
             (Some(true), _) => Style::new().reversed().bold(),
             (Some(false), _) => Style::new().bold(),
@@ -110,8 +115,7 @@ impl Frame<'_> {
             .lights
             .of(Item::place_of(parameter.name))
             .map_or(style, |colour| style.patch(theme.lit(colour)));
-        let value =
-            theme.fitted(if value.is_empty() { "none" } else { &value }, end.saturating_sub(after_label + 2));
+        let value = theme.fitted(if value.is_empty() { "none" } else { &value }, room);
         let start = painter.text_before(slot, end, 0, &value, style);
         painter.text_before(slot, start, 0, if cursor.is_some() { "▸" } else { "" }, Style::new());
     }

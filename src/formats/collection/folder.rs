@@ -1,8 +1,8 @@
 //! A folder in which each text file, at any depth, is a document named by its path.
 
 use super::{Collection, Columns, DOCUMENTS, Gathered, Name};
-use crate::error::{Error, Result, counted, listed};
-use crate::formats::{Source, not_text};
+use crate::error::{Error, ErrorKind, Result, counted, listed};
+use crate::formats::Source;
 use encoding_rs::Encoding;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -24,7 +24,7 @@ pub fn read(name: &str, encoding: Option<&'static Encoding>, columns: &Columns) 
                     recoded.extend(text.notes.iter().cloned());
                     gathered.copy(Name::Given(inside), &text.content)?;
                 }
-                Err(error) if is_another_kind(&error) => skipped.push(inside),
+                Err(error) if error.kind == ErrorKind::NotText => skipped.push(inside),
                 Err(error) => return Err(error),
             }
         }
@@ -39,11 +39,6 @@ pub fn read(name: &str, encoding: Option<&'static Encoding>, columns: &Columns) 
         gathered.notes.push(format!("Left out {files} of {name}, as not being text: {names}."));
     }
     gathered.finish(name, "empty file")
-}
-
-/// A picture, or an archive such as a Word file, as against a file that could not be read.
-fn is_another_kind(error: &Error) -> bool {
-    error.remedy == not_text("").remedy || error.cause.contains("xlsx")
 }
 
 /// The regular files in order of path, hidden ones aside. A link to a folder is not followed.

@@ -88,7 +88,10 @@ pub fn draw_chart(chart: &Chart, area: Rect, painter: &mut Painter) {
     let height = area.height.saturating_sub(legend + axes);
     let y_ticks = match (chart.without_axes, chart.y_labels.as_slice()) {
         (true, _) => Vec::new(),
-        (_, []) => ticks(y, usize::from(height / 3).clamp(2, 6)),
+        (_, []) => {
+            let mut finer = (usize::from(height / 3).clamp(2, 6)..8).map(|wanted| ticks(y, wanted));
+            finer.find(|ticks| ticks.len() > 1).unwrap_or_default()
+        }
         (_, labels) => labels.iter().map(|(position, label)| (*position, theme.fitted(label, 10))).collect(),
     };
     // A margin that rarely changes keeps the plot still while it animates.
