@@ -14,6 +14,8 @@ pub const GRID: &str = "rules";
 const NUDGE: f64 = 0.05;
 /// A right side longer than this is cut short on the screen.
 const SHOWN_SYMBOLS: usize = 30;
+/// A longer probability was written by a program, and is rounded on the screen.
+const TYPED_LENGTH: usize = 14;
 
 /// A rule for the screen. `phrases` may hold more than the grammar's own.
 pub fn rule_text(grammar: &Grammar, phrases: &Vocabulary, left: u32, right: &[Symbol]) -> String {
@@ -40,7 +42,7 @@ pub fn given_factor(grammar: &Grammar, index: usize) -> Factor {
 pub fn sheet(grammar: &Grammar) -> Grid<'_> {
     let rows = Axis::new("rule", grammar.rules.len(), |index| given_text(grammar, index));
     let cell = |index: usize, _| match &grammar.rules[index] {
-        Rule { written: Some(written), probability, .. } => {
+        Rule { written: Some(written), probability, .. } if written.len() <= TYPED_LENGTH => {
             Value::Written(written.to_string(), *probability).into()
         }
         rule => Value::Number(rule.probability).into(),
