@@ -109,7 +109,7 @@ def nltk_row() -> Row:
         )
         for left, right, p in rules
     ]
-    parser = nltk.ViterbiParser(nltk.PCFG(nltk.Nonterminal("ROOT"), productions))
+    parser = nltk.ViterbiParser(nltk.PCFG(nltk.Nonterminal("ROOT"), productions), max_time=None)
     peer, tree = call(lambda: next(parser.parse(sentences[0])))
     return compared(grammar, len(rules), sentences, "NLTK", peer, [math.log(tree.prob())])
 
