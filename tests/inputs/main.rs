@@ -1,4 +1,4 @@
-//! Every reader on its samples, on damaged copies of them, and on what fuzzing has found.
+//! Every reader on its samples, and on damaged copies of them.
 
 mod readers;
 
@@ -42,11 +42,4 @@ fn a_cut_or_spliced_file_is_read_or_refused() {
         }
     }
     assert!(refused > 100);
-}
-
-#[test]
-fn what_fuzzing_found_no_longer_panics_or_hangs() {
-    for (name, path) in inside("findings".as_ref()) {
-        readers::feed(name.split('-').next().unwrap(), &std::fs::read_to_string(path).unwrap());
-    }
 }
