@@ -83,8 +83,9 @@ impl App {
                 (vec!["--workspace".into(), path.display().to_string()], remark)
             }
         };
-        let words =
-            ["trellis", settings.pane.command()].into_iter().chain(arguments.iter().map(String::as_str));
+        let words = ["trellis", settings.pane.profile().command]
+            .into_iter()
+            .chain(arguments.iter().map(String::as_str));
         Ok((shlex::try_join(words).map_err(std::io::Error::other)?, remark))
     }
 

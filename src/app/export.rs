@@ -60,7 +60,7 @@ impl App {
     pub(super) fn ask_for_name(&mut self, export: Export) {
         let tab = self.tab();
         let (command, view) =
-            (tab.settings.pane.command(), tab.view().name.to_lowercase().replace([' ', '/'], "-"));
+            (tab.settings.pane.profile().command, tab.view().name.to_lowercase().replace([' ', '/'], "-"));
         let model = tab.solution.as_ref().and_then(|solution| solution.model_extension());
         let name = match export {
             Export::Workspace => "workspace.toml".into(),

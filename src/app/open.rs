@@ -50,8 +50,11 @@ impl Dialog {
     pub fn list_files(&mut self, pane: &dyn Pane) {
         let Purpose::Open(parameter) = self.purpose else { return };
         let typed = self.typed();
-        let examples =
-            pane.examples().iter().filter(|example| parameter.is_none() && example.name.starts_with(typed));
+        let examples = pane
+            .profile()
+            .examples
+            .iter()
+            .filter(|example| parameter.is_none() && example.name.starts_with(typed));
         let examples = examples.map(|example| (example.name.to_owned(), example.about.to_owned()));
         let optional = parameter.filter(|parameter| !parameter.positional && typed.is_empty());
         let none = optional.map(|_| (NO_FILE.to_owned(), "use no file here".to_owned()));

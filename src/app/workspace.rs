@@ -102,8 +102,8 @@ impl Workspace {
         }
         let saved: Saved = toml::from_str(text).map_err(malformed)?;
         let index_of = |command: &str| {
-            panes.iter().position(|pane| pane.command() == command).ok_or_else(|| {
-                let known = listed(panes.iter().map(|pane| pane.command()));
+            panes.iter().position(|pane| pane.profile().command == command).ok_or_else(|| {
+                let known = listed(panes.iter().map(|pane| pane.profile().command));
                 Error::input(format!("there is no tab {}", quoted(command)), format!("Name one of {known}."))
             })
         };
@@ -124,9 +124,9 @@ impl Workspace {
         let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
         let tabs = self.tabs.iter().enumerate().map(|(index, tab)| {
             let fitted = self.solutions.get(index).and_then(|solution| solution.as_ref()?.kept());
-            (tab.settings.pane.command().to_owned(), SavedTab::of(tab, fitted, &folder))
+            (tab.settings.pane.profile().command.to_owned(), SavedTab::of(tab, fitted, &folder))
         });
-        let tab = Some(self.tabs[self.current].settings.pane.command().to_owned());
+        let tab = Some(self.tabs[self.current].settings.pane.profile().command.to_owned());
         let saved = Saved { format: FORMAT, kind: KIND.into(), tab, tabs: tabs.collect() };
         let text = toml::to_string(&saved).map_err(std::io::Error::other)?;
         write_file(path, |out| Ok(out.write_all(text.as_bytes())?))
@@ -156,8 +156,9 @@ impl SavedTab {
         for (name, value) in self.settings.unwrap_or_default() {
             // A workspace from someone else must not be able to write files.
             let parameter = settings.parameter(&name).filter(|parameter| !parameter.output);
-            let unknown =
-                || Error::input(format!("{} has no setting {}", pane.command(), quoted(&name)), REMEDY);
+            let unknown = || {
+                Error::input(format!("{} has no setting {}", pane.profile().command, quoted(&name)), REMEDY)
+            };
             let parameter = parameter.ok_or_else(unknown)?;
             settings.put(parameter, Some(value.restored(parameter, folder)?));
         }

@@ -31,7 +31,7 @@ pub fn write_manual(panes: &[&'static dyn Pane], out: &mut dyn std::io::Write) -
     for pane in panes {
         let mut options = Vec::new();
         clap_mangen::Man::new(tab_command(*pane)).render_options_section(&mut options)?;
-        let heading = format!(".SH \"TRELLIS {}\"", pane.command().to_uppercase());
+        let heading = format!(".SH \"TRELLIS {}\"", pane.profile().command.to_uppercase());
         out.write_all(String::from_utf8_lossy(&options).replace(".SH OPTIONS", &heading).as_bytes())?;
     }
     Ok(())
@@ -64,12 +64,20 @@ fn common() -> [Arg; 10] {
 }
 
 fn tab_command(pane: &'static dyn Pane) -> Command {
-    let examples: Vec<_> =
-        pane.examples().iter().map(|example| format!("  {:<18} {}", example.name, example.about)).collect();
+    let examples: Vec<_> = pane
+        .profile()
+        .examples
+        .iter()
+        .map(|example| format!("  {:<18} {}", example.name, example.about))
+        .collect();
     let exercise = flag("exercise", "SEED", "Start from a fresh exercise with round numbers");
-    Command::new(pane.command())
-        .about(pane.about())
-        .after_help(format!("Built-in examples:\n{}\n\n{}", examples.join("\n"), try_these(pane.usage())))
+    Command::new(pane.profile().command)
+        .about(pane.profile().about)
+        .after_help(format!(
+            "Built-in examples:\n{}\n\n{}",
+            examples.join("\n"),
+            try_these(pane.profile().usage)
+        ))
         .args_override_self(true)
         .args(Settings::parameters(pane).map(argument))
         .arg(flag("example", "NAME", "Start from a built-in example"))

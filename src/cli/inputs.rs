@@ -57,7 +57,7 @@ pub fn settings(
     if has_input {
         return Ok((own, None));
     }
-    let note = format!("No input was given, so this is the example {}.", pane.examples()[0].name);
+    let note = format!("No input was given, so this is the example {}.", pane.profile().examples[0].name);
     Ok((Settings::first_example(pane).with_flags(&flags)?, Some(note)))
 }
 

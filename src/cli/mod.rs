@@ -37,8 +37,9 @@ fn run(panes: &[&'static dyn Pane], matches: &ArgMatches) -> Result<()> {
     let saved = saved_workspace(panes, matches)?;
     let is_saved = saved.is_some();
     let mut workspace = saved.unwrap_or_else(|| Workspace::new(panes));
-    let command =
-        matches.subcommand_name().and_then(|name| panes.iter().position(|pane| pane.command() == name));
+    let command = matches
+        .subcommand_name()
+        .and_then(|name| panes.iter().position(|pane| pane.profile().command == name));
     workspace.current = command.unwrap_or(workspace.current);
     let (pane, tab) = (panes[workspace.current], &mut workspace.tabs[workspace.current]);
     let own = matches.subcommand().map(|(_, own)| own);

@@ -16,7 +16,7 @@ use crate::view::Pane;
 
 /// In the order of the tab bar.
 pub fn all() -> Vec<&'static dyn Pane> {
-    [
+    vec![
         span::TAB,
         viterbi::TAB,
         forward_backward::TAB,
@@ -27,7 +27,4 @@ pub fn all() -> Vec<&'static dyn Pane> {
         ngram::TAB,
         lsa::TAB,
     ]
-    .into_iter()
-    .flatten()
-    .collect()
 }

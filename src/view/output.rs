@@ -58,7 +58,7 @@ impl Scene {
                 page(&*self.solution, &panels, &self.at(), sheet).write(format, out)
             }
             Output::Model if self.solution.model_extension().is_none() => Err(Error::usage(
-                format!("{} has no model to save", self.settings.pane.command()),
+                format!("{} has no model to save", self.settings.pane.profile().command),
                 "Write the result with --output instead.",
             )),
             Output::Model => self.solution.save(name, &self.at(), out),

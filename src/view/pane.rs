@@ -17,20 +17,26 @@ pub struct Example {
     pub values: &'static [(&'static Parameter, &'static str)],
 }
 
-pub trait Pane: Sync {
+/// What a tab is called, and what it takes.
+pub struct Profile {
     /// The subcommand.
-    fn command(&self) -> &'static str;
+    pub command: &'static str,
     /// On the tab bar.
-    fn title(&self) -> &'static str;
+    pub title: &'static str,
     /// One line, for `--help`.
-    fn about(&self) -> &'static str;
+    pub about: &'static str,
     /// Commands to try, for `--help`.
-    fn usage(&self) -> &'static [&'static str];
+    pub usage: &'static [&'static str],
     /// The algorithm in a few paragraphs, ending with something to try.
-    fn guide(&self) -> &'static [&'static str];
-    fn parameters(&self) -> &'static [&'static Parameter];
+    pub guide: &'static [&'static str],
+    pub parameters: &'static [&'static Parameter],
     /// At least one.
-    fn examples(&self) -> &'static [Example];
+    pub examples: &'static [Example],
+}
+
+pub trait Pane: Sync {
+    fn profile(&self) -> &Profile;
+
     /// A fresh exercise with round numbers, in the form of an example's values.
     fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)>;
 

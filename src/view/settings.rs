@@ -53,20 +53,20 @@ impl Settings {
     }
 
     pub fn first_example(pane: &'static dyn Pane) -> Self {
-        Self::from_example(pane, pane.examples()[0].name).unwrap_or_else(|_| Self::empty(pane))
+        Self::from_example(pane, pane.profile().examples[0].name).unwrap_or_else(|_| Self::empty(pane))
     }
 
     /// A built-in example, or `exercise-N`.
     pub fn from_example(pane: &'static dyn Pane, name: &str) -> Result<Self> {
-        let known = pane.examples().iter().find(|example| example.name.eq_ignore_ascii_case(name));
+        let known = pane.profile().examples.iter().find(|example| example.name.eq_ignore_ascii_case(name));
         let values = match (known, name.strip_prefix(EXERCISE).and_then(|seed| seed.parse().ok())) {
             (Some(example), _) => {
                 example.values.iter().map(|&(parameter, text)| (parameter, text.into())).collect()
             }
             (None, Some(seed)) => pane.exercise(seed),
             (None, None) => {
-                let names = listed(pane.examples().iter().map(|example| example.name));
-                let cause = format!("{} has no example {}", pane.command(), quoted(name));
+                let names = listed(pane.profile().examples.iter().map(|example| example.name));
+                let cause = format!("{} has no example {}", pane.profile().command, quoted(name));
                 return Err(Error::usage(cause, format!("Choose one of {names}.")));
             }
         };
@@ -116,7 +116,7 @@ impl Settings {
 
     /// The tab's own parameters, then those that every command has.
     pub fn parameters(pane: &dyn Pane) -> impl Iterator<Item = &'static Parameter> + use<> {
-        let own = pane.parameters();
+        let own = pane.profile().parameters;
         let absent = move |common: &&Parameter| own.iter().all(|parameter| parameter.name != common.name);
         own.iter().copied().chain([&SEED, &ENCODING].into_iter().filter(absent))
     }
@@ -290,7 +290,7 @@ impl Settings {
                 self.text(parameter).trim_end_matches('/').rsplit('/').next().unwrap_or("")
             }
             (None, Some(example)) => example,
-            (None, None) => self.pane.command(),
+            (None, None) => self.pane.profile().command,
         }
     }
 }

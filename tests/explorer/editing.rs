@@ -37,9 +37,9 @@ fn enter_goes_to_a_source_and_backspace_comes_back() {
 #[test]
 fn a_paused_screen_depends_only_on_the_step() {
     for pane in trellis::panes::all() {
-        let mut explorer = Explorer::on(pane.command());
+        let mut explorer = Explorer::on(pane.profile().command);
         let direct = explorer.press("g n n").screen();
-        assert_eq!(explorer.press("G p g n n n p").screen(), direct, "{}", pane.command());
+        assert_eq!(explorer.press("G p g n n n p").screen(), direct, "{}", pane.profile().command);
     }
 }
 

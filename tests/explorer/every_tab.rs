@@ -11,7 +11,8 @@ use trellis::report::{Format, Sheet};
 use trellis::view::{At, Job, Motion, Output, Pane, Scene, Settings, Theme};
 
 fn starts(pane: &'static dyn Pane) -> impl Iterator<Item = Settings> {
-    let examples = pane.examples().iter().map(move |example| Settings::from_example(pane, example.name));
+    let examples =
+        pane.profile().examples.iter().map(move |example| Settings::from_example(pane, example.name));
     examples.chain((1..=3).map(move |seed| Settings::exercise(pane, seed))).map(Result::unwrap)
 }
 
@@ -139,19 +140,19 @@ fn random_keys_and_sizes_break_nothing(pane: &'static dyn Pane) {
     ];
     let seed = std::env::var("TRELLIS_KEY_SEED").map_or(0, |seed| seed.parse().unwrap());
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    for settings in starts(pane).take(pane.examples().len() + 1) {
+    for settings in starts(pane).take(pane.profile().examples.len() + 1) {
         let mut explorer = Explorer::themed(settings, Theme::FULL);
         for _ in 0..300 {
             let position = Position::new(random.random_range(0..80), random.random_range(1..24));
             match random.random_range(0..24) {
                 0 => explorer.size = (random.random_range(0..140), random.random_range(0..50)),
                 1 => explorer.size = (80, 24),
-                2 => drop(explorer.input(Input::Click(position))),
-                3 => drop(explorer.input(Input::Scroll(position, Motion::Down))),
+                2 => _ = explorer.input(Input::Click(position)),
+                3 => _ = explorer.input(Input::Scroll(position, Motion::Down)),
                 4..7 => {
                     drop(explorer.press("Esc Enter").answer(texts.choose(&mut random).unwrap()).press("Esc"))
                 }
-                _ => drop(explorer.press(keys.choose(&mut random).unwrap())),
+                _ => _ = explorer.press(keys.choose(&mut random).unwrap()),
             }
             explorer.hides("Trellis itself failed").hides("NaN").hides("\u{1b}");
         }

@@ -20,7 +20,7 @@ struct Explorer {
 }
 
 fn pane(command: &str) -> &'static dyn Pane {
-    *trellis::panes::all().iter().find(|pane| pane.command() == command).unwrap()
+    *trellis::panes::all().iter().find(|pane| pane.profile().command == command).unwrap()
 }
 
 impl Explorer {
@@ -33,7 +33,8 @@ impl Explorer {
     fn themed(settings: Settings, theme: Theme) -> Self {
         let panes = trellis::panes::all();
         let mut workspace = Workspace::new(&panes);
-        let index = panes.iter().position(|pane| pane.command() == settings.pane.command()).unwrap();
+        let index =
+            panes.iter().position(|pane| pane.profile().command == settings.pane.profile().command).unwrap();
         (workspace.current, workspace.tabs[index]) = (index, Bookmark::new(settings));
         Self::of(workspace, theme)
     }

@@ -44,7 +44,7 @@ fn assert_copy_reproduces(explorer: &mut Explorer, desk: &Desk) -> String {
 fn the_copied_command_reproduces_every_tab_after_edits() {
     let desk = Desk::new();
     for pane in trellis::panes::all() {
-        let mut explorer = Explorer::on(pane.command());
+        let mut explorer = Explorer::on(pane.profile().command);
         assert_copy_reproduces(&mut explorer, &desk);
         assert_copy_reproduces(explorer.press("G + BackTab Down Down + +"), &desk);
     }
@@ -136,7 +136,7 @@ fn a_workspace_cannot_make_a_command_write_files() {
     for (pane, parameter) in outputs {
         let text = format!(
             "format = 1\nkind = \"workspace\"\n[tabs.{}.settings]\n{} = \"x\"\n",
-            pane.command(),
+            pane.profile().command,
             parameter.name
         );
         assert!(Workspace::parse(&text, "".as_ref(), &trellis::panes::all()).is_err());
@@ -146,8 +146,8 @@ fn a_workspace_cannot_make_a_command_write_files() {
 #[test]
 fn every_example_survives_a_workspace() {
     let (desk, panes) = (Desk::new(), trellis::panes::all());
-    for (index, command) in panes.iter().map(|pane| pane.command()).enumerate() {
-        for example in pane(command).examples() {
+    for (index, command) in panes.iter().map(|pane| pane.profile().command).enumerate() {
+        for example in pane(command).profile().examples {
             let settings = Settings::from_example(pane(command), example.name).unwrap();
             Explorer::themed(settings.clone(), Theme::FULL)
                 .app

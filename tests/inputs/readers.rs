@@ -40,7 +40,7 @@ pub fn feed(reader: &str, text: &str) -> bool {
         return trellis::app::Workspace::parse(text, "".as_ref(), &panes).is_ok();
     }
     let (command, fed, others) = command(reader);
-    let pane = *panes.iter().find(|pane| pane.command() == command).unwrap();
+    let pane = *panes.iter().find(|pane| pane.profile().command == command).unwrap();
     let mut settings = Settings::empty(pane);
     for (name, value) in others.iter().copied().chain([(fed, text)]) {
         let parameter = settings.parameter(name).unwrap();

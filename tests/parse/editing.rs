@@ -5,7 +5,7 @@ use trellis::report::{Format, Sheet};
 use trellis::view::{At, Edit, Job, Output, Pane, Scene, Settings, Verb, find_view};
 
 pub fn pane() -> &'static dyn Pane {
-    trellis::panes::all().into_iter().find(|pane| pane.command() == "parse").unwrap()
+    trellis::panes::all().into_iter().find(|pane| pane.profile().command == "parse").unwrap()
 }
 
 fn solved(settings: Settings, view: &str) -> Scene {

@@ -25,7 +25,15 @@ fn each_view(settings: &Settings, mut look: impl FnMut(&dyn Solution, View, &At)
         look(
             &*solution,
             view,
-            &At { timeline, step: solution.steps(timeline), settings, positions, waker: None },
+            &At {
+                view: "",
+                veiled: None,
+                timeline,
+                step: solution.steps(timeline),
+                settings,
+                positions,
+                waker: None,
+            },
         );
     }
 }

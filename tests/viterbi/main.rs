@@ -15,7 +15,7 @@ fn desk() -> Desk {
 }
 
 fn pane() -> &'static dyn Pane {
-    trellis::panes::all().into_iter().find(|pane| pane.command() == "viterbi").unwrap()
+    trellis::panes::all().into_iter().find(|pane| pane.profile().command == "viterbi").unwrap()
 }
 
 fn scene(example: &str, flags: &[(&str, &str)]) -> Scene {

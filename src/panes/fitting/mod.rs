@@ -16,7 +16,7 @@ use super::common::parameters::DATA;
 use crate::error::Result;
 use crate::formats::model::is_model;
 use crate::report::Format;
-use crate::view::{Example, Job, Pane, Parameter, Settings, Solution};
+use crate::view::{Job, Pane, Parameter, Profile, Settings, Solution};
 use std::io::Write;
 use std::sync::Arc;
 
@@ -42,43 +42,13 @@ impl Hidden {
 /// All that tells the two tabs apart.
 pub struct FitPane {
     pub hidden: Hidden,
-    pub command: &'static str,
-    pub title: &'static str,
-    pub about: &'static str,
-    pub usage: &'static [&'static str],
-    pub guide: &'static [&'static str],
-    pub parameters: &'static [&'static Parameter],
-    pub examples: &'static [Example],
+    pub profile: Profile,
     pub exercise: fn(u64) -> Vec<(&'static Parameter, String)>,
 }
 
 impl Pane for FitPane {
-    fn command(&self) -> &'static str {
-        self.command
-    }
-
-    fn title(&self) -> &'static str {
-        self.title
-    }
-
-    fn about(&self) -> &'static str {
-        self.about
-    }
-
-    fn usage(&self) -> &'static [&'static str] {
-        self.usage
-    }
-
-    fn guide(&self) -> &'static [&'static str] {
-        self.guide
-    }
-
-    fn parameters(&self) -> &'static [&'static Parameter] {
-        self.parameters
-    }
-
-    fn examples(&self) -> &'static [Example] {
-        self.examples
+    fn profile(&self) -> &Profile {
+        &self.profile
     }
 
     fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {

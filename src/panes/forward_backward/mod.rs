@@ -8,13 +8,15 @@ mod report;
 mod solution;
 
 use super::common::decoding::{self, Inputs};
-use super::common::parameters::{self as shared, recognise};
+use super::common::parameters::{
+    COLUMNS, DATA, DECIMAL, GAPS, GROUP, HEADER, MISSING, MODEL, OBSERVATIONS, SET, TIME, TOKENS, recognise,
+};
 use crate::error::Result;
 use crate::view::parameter::NOTATION;
-use crate::view::{Example, Job, Pane, Parameter, Placement, Settings, Solution, Verb};
+use crate::view::{Job, Pane, Parameter, Placement, Profile, Settings, Solution, Verb};
 use std::sync::Arc;
 
-pub const TAB: Option<&dyn Pane> = Some(&ForwardBackwardPane);
+pub const TAB: &dyn Pane = &ForwardBackwardPane;
 
 const SCALED: Parameter = Parameter::switch("scaled")
     .help("Show α and β scaled, so that each column of α sums to 1")
@@ -22,63 +24,47 @@ const SCALED: Parameter = Parameter::switch("scaled")
     .display()
     .verb(Verb::Switch);
 
+const SHOW: Parameter = NOTATION.place(Placement::Bottom);
+
+const PROFILE: Profile = Profile {
+    command: "forward-backward",
+    title: "Fwd-Bwd",
+    about: "Find the likelihood of data under an HMM, and each state's probability at each step",
+    usage: &[
+        "trellis forward-backward --example coin --view smoothing",
+        "trellis forward-backward days.txt --model weather.json --format csv",
+    ],
+    guide: &[
+        "αₜ(j) = Σ over i of αₜ₋₁(i)·a(i,j)·b(j,oₜ) is the probability of what was seen up to step t, ending in state j.",
+        "βₜ(i) = Σ over j of a(i,j)·b(j,oₜ₊₁)·βₜ₊₁(j) is the probability of all that comes after, from state i.",
+        "γₜ(i) = αₜ(i)·βₜ(i) ÷ P(O) is the probability of state i given everything. ξₜ(i,j) is that of going from i to j.",
+        "Filtering uses only α, and so only the past. Smoothing is γ, which uses the future too.",
+        "Try: open the example coin with o, and press v for the chart, to see later tosses overturn a verdict. c scales α and β.",
+    ],
+    parameters: &[
+        &DATA,
+        &OBSERVATIONS,
+        &MODEL,
+        &SET,
+        &SCALED,
+        &SHOW,
+        &COLUMNS,
+        &GROUP,
+        &TIME,
+        &GAPS,
+        &TOKENS,
+        &MISSING,
+        &HEADER,
+        &DECIMAL,
+    ],
+    examples: decoding::EXAMPLES,
+};
+
 struct ForwardBackwardPane;
 
 impl Pane for ForwardBackwardPane {
-    fn command(&self) -> &'static str {
-        "forward-backward"
-    }
-
-    fn title(&self) -> &'static str {
-        "Fwd-Bwd"
-    }
-
-    fn about(&self) -> &'static str {
-        "Find the likelihood of data under an HMM, and each state's probability at each step"
-    }
-
-    fn usage(&self) -> &'static [&'static str] {
-        &[
-            "trellis forward-backward --example coin --view smoothing",
-            "trellis forward-backward days.txt --model weather.json --format csv",
-        ]
-    }
-
-    fn guide(&self) -> &'static [&'static str] {
-        &[
-            "αₜ(j) = Σ over i of αₜ₋₁(i)·a(i,j)·b(j,oₜ) is the probability of what was seen up to step t, ending in state j.",
-            "βₜ(i) = Σ over j of a(i,j)·b(j,oₜ₊₁)·βₜ₊₁(j) is the probability of all that comes after, from state i.",
-            "γₜ(i) = αₜ(i)·βₜ(i) ÷ P(O) is the probability of state i given everything. ξₜ(i,j) is that of going from i to j.",
-            "Filtering uses only α, and so only the past. Smoothing is γ, which uses the future too.",
-            "Try: open the example coin with o, and press v for the chart, to see later tosses overturn a verdict. c scales α and β.",
-        ]
-    }
-
-    fn parameters(&self) -> &'static [&'static Parameter] {
-        use shared::{
-            COLUMNS, DATA, DECIMAL, GAPS, GROUP, HEADER, MISSING, MODEL, OBSERVATIONS, SET, TIME, TOKENS,
-        };
-        const SHOW: Parameter = NOTATION.place(Placement::Bottom);
-        &[
-            &DATA,
-            &OBSERVATIONS,
-            &MODEL,
-            &SET,
-            &SCALED,
-            &SHOW,
-            &COLUMNS,
-            &GROUP,
-            &TIME,
-            &GAPS,
-            &TOKENS,
-            &MISSING,
-            &HEADER,
-            &DECIMAL,
-        ]
-    }
-
-    fn examples(&self) -> &'static [Example] {
-        decoding::EXAMPLES
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {

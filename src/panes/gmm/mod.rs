@@ -6,7 +6,7 @@ use super::fitting::parameters::{
     RESTARTS, SAMPLE, SET, TOLERANCE, TRUTH,
 };
 use super::fitting::{FitPane, Hidden};
-use crate::view::{Example, Pane, Parameter, Placement};
+use crate::view::{Example, Pane, Parameter, Placement, Profile};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::json;
@@ -17,82 +17,84 @@ const CLOUDS: &str = include_str!("../../../assets/fit/clouds.csv");
 const POOR_START: &str = r#"{"kind": "gmm", "columns": ["x", "y"], "weights": [0.6, 0.2, 0.2],
     "means": [[4, 5], [9, 7], [11, 7]], "covariances": [[[2, 0], [0, 2]], [[0.3, 0], [0, 0.3]], [[0.3, 0], [0, 0.3]]]}"#;
 
-pub const TAB: Option<&dyn Pane> = Some(&FitPane {
+pub const TAB: &dyn Pane = &FitPane {
     hidden: Hidden::Components,
-    command: "gmm",
-    title: "GMM",
-    about: "Fit a mixture of Gaussians to the rows of a table, by EM",
-    usage: &[
-        "trellis gmm measurements.csv",
-        "trellis gmm measurements.csv --components 1..6 --covariance all --save mixture.json",
-        "trellis gmm new.csv --model mixture.json --iterations 0 --assign --format csv",
-    ],
-    guide: &[
-        "Each point is drawn from one of K Gaussians, but which one is hidden. The E step shares each point \
+    profile: Profile {
+        command: "gmm",
+        title: "GMM",
+        about: "Fit a mixture of Gaussians to the rows of a table, by EM",
+        usage: &[
+            "trellis gmm measurements.csv",
+            "trellis gmm measurements.csv --components 1..6 --covariance all --save mixture.json",
+            "trellis gmm new.csv --model mixture.json --iterations 0 --assign --format csv",
+        ],
+        guide: &[
+            "Each point is drawn from one of K Gaussians, but which one is hidden. The E step shares each point \
          among them: its responsibility γ(k) is w(k)·N(x|k), scaled to sum to 1. The M step gives each \
          Gaussian the weight, mean and covariance of its share of the points.",
-        "No update lowers the log-likelihood; the bound view shows why. EM can still stop on a poor peak, so \
+            "No update lowers the log-likelihood; the bound view shows why. EM can still stop on a poor peak, so \
          many starts race, and the restarts view replays any of them. A grey point has no clear owner.",
-        "Try: draw a few random starts. Then rewind a few steps, move a mean in the sidebar, and play on.",
-    ],
-    parameters: &[
-        &DATA,
-        &OBSERVATIONS,
-        &MODEL,
-        &COMPONENTS,
-        &COVARIANCE,
-        &AXES,
-        &INIT,
-        &RESTARTS,
-        &REPLAY,
-        &ITERATIONS,
-        &TOLERANCE,
-        &FLOOR,
-        &PSEUDO_COUNT,
-        &SET,
-        &LOCK,
-        &TRUTH,
-        &ASSIGN,
-        &SAMPLE,
-        &COLUMNS,
-        &TIME.place(Placement::FlagOnly),
-        &MISSING,
-        &HEADER,
-        &DECIMAL,
-    ],
-    examples: &[
-        Example {
-            name: "clouds",
-            about: "Three generated clouds, found from a random start",
-            values: &[(&DATA, CLOUDS), (&COMPONENTS, "3"), (&INIT, "random")],
-        },
-        Example {
-            name: "stuck",
-            about: "The same clouds from a poor start: EM converges on a local optimum, far below the truth",
-            values: &[
-                (&DATA, CLOUDS),
-                (&MODEL, POOR_START),
-                (&TRUTH, include_str!("../../../assets/fit/clouds.json")),
-            ],
-        },
-        Example {
-            name: "iris",
-            about: "Anderson's irises in four dimensions: three species, of which BIC sees two",
-            values: &[(&DATA, include_str!("../../../assets/fit/iris.csv"))],
-        },
-        Example {
-            name: "humps",
-            about: "Two generated humps that overlap, as a histogram beside the truth",
-            values: &[
-                (&DATA, include_str!("../../../assets/fit/humps.csv")),
-                (&COMPONENTS, "2"),
-                (&INIT, "random"),
-                (&TRUTH, include_str!("../../../assets/fit/humps.json")),
-            ],
-        },
-    ],
+            "Try: draw a few random starts. Then rewind a few steps, move a mean in the sidebar, and play on.",
+        ],
+        parameters: &[
+            &DATA,
+            &OBSERVATIONS,
+            &MODEL,
+            &COMPONENTS,
+            &COVARIANCE,
+            &AXES,
+            &INIT,
+            &RESTARTS,
+            &REPLAY,
+            &ITERATIONS,
+            &TOLERANCE,
+            &FLOOR,
+            &PSEUDO_COUNT,
+            &SET,
+            &LOCK,
+            &TRUTH,
+            &ASSIGN,
+            &SAMPLE,
+            &COLUMNS,
+            &TIME.place(Placement::FlagOnly),
+            &MISSING,
+            &HEADER,
+            &DECIMAL,
+        ],
+        examples: &[
+            Example {
+                name: "clouds",
+                about: "Three generated clouds, found from a random start",
+                values: &[(&DATA, CLOUDS), (&COMPONENTS, "3"), (&INIT, "random")],
+            },
+            Example {
+                name: "stuck",
+                about: "The same clouds from a poor start: EM converges on a local optimum, far below the truth",
+                values: &[
+                    (&DATA, CLOUDS),
+                    (&MODEL, POOR_START),
+                    (&TRUTH, include_str!("../../../assets/fit/clouds.json")),
+                ],
+            },
+            Example {
+                name: "iris",
+                about: "Anderson's irises in four dimensions: three species, of which BIC sees two",
+                values: &[(&DATA, include_str!("../../../assets/fit/iris.csv"))],
+            },
+            Example {
+                name: "humps",
+                about: "Two generated humps that overlap, as a histogram beside the truth",
+                values: &[
+                    (&DATA, include_str!("../../../assets/fit/humps.csv")),
+                    (&COMPONENTS, "2"),
+                    (&INIT, "random"),
+                    (&TRUTH, include_str!("../../../assets/fit/humps.json")),
+                ],
+            },
+        ],
+    },
     exercise,
-});
+};
 
 /// Five whole numbers in two groups, and two updates from round parameters.
 fn exercise(seed: u64) -> Vec<(&'static Parameter, String)> {

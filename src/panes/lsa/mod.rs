@@ -14,13 +14,34 @@ mod words;
 
 use crate::error::Result;
 use crate::formats::collection::Index;
-use crate::view::{Example, Job, Pane, Parameter, Settings, Solution};
+use crate::view::{Example, Job, Pane, Parameter, Profile, Settings, Solution};
 use parameters::{DOCUMENTS, MAX_SHARE, MIN_COUNT, MODEL, QUERY, RANK, WEIGHTING};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use std::sync::Arc;
 
-pub const TAB: Option<&dyn Pane> = Some(&Lsa);
+pub const TAB: &dyn Pane = &Lsa;
+
+const PROFILE: Profile = Profile {
+    command: "lsa",
+    title: "LSA",
+    about: "Turn word counts into meaning with a truncated SVD, and search a collection",
+    usage: &[
+        "trellis lsa --example synonyms --rank 2 --format text",
+        "trellis lsa abstracts.txt --query \"blood pressure\" --top 5",
+        "trellis lsa papers.csv --columns title,abstract --term-vectors terms.vec",
+    ],
+    guide: &[
+        "Count each term in each document, and weigh the counts so that words found everywhere matter less. \
+             That is the matrix X.",
+        "The singular value decomposition writes X as U·Σ·Vᵀ. Keeping only the k largest singular values gives \
+             the closest matrix of rank k, in which terms that keep the same company share their weight.",
+        "Terms are rows of U·Σ, documents are rows of V·Σ, and a query q is Uᵀ·q. Similarity is the cosine.",
+        "Try this: human and user never meet. Raise the rank to 9 and watch their cosine fall to 0.",
+    ],
+    parameters: parameters::ALL,
+    examples: EXAMPLES,
+};
 
 struct Lsa;
 
@@ -58,43 +79,8 @@ const EXAMPLES: &[Example] = &[
 ];
 
 impl Pane for Lsa {
-    fn command(&self) -> &'static str {
-        "lsa"
-    }
-
-    fn title(&self) -> &'static str {
-        "LSA"
-    }
-
-    fn about(&self) -> &'static str {
-        "Turn word counts into meaning with a truncated SVD, and search a collection"
-    }
-
-    fn usage(&self) -> &'static [&'static str] {
-        &[
-            "trellis lsa --example synonyms --rank 2 --format text",
-            "trellis lsa abstracts.txt --query \"blood pressure\" --top 5",
-            "trellis lsa papers.csv --columns title,abstract --term-vectors terms.vec",
-        ]
-    }
-
-    fn guide(&self) -> &'static [&'static str] {
-        &[
-            "Count each term in each document, and weigh the counts so that words found everywhere matter less. \
-             That is the matrix X.",
-            "The singular value decomposition writes X as U·Σ·Vᵀ. Keeping only the k largest singular values gives \
-             the closest matrix of rank k, in which terms that keep the same company share their weight.",
-            "Terms are rows of U·Σ, documents are rows of V·Σ, and a query q is Uᵀ·q. Similarity is the cosine.",
-            "Try this: human and user never meet. Raise the rank to 9 and watch their cosine fall to 0.",
-        ]
-    }
-
-    fn parameters(&self) -> &'static [&'static Parameter] {
-        parameters::ALL
-    }
-
-    fn examples(&self) -> &'static [Example] {
-        EXAMPLES
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     /// Five short documents on two topics, of which the last touches both.

@@ -17,53 +17,39 @@ mod trees;
 
 use crate::error::Result;
 use crate::formats::grammar::is_treebank;
-use crate::view::{Example, Job, Pane, Parameter, Settings, Solution};
+use crate::view::{Job, Pane, Parameter, Profile, Settings, Solution};
 use std::sync::Arc;
 
-pub const TAB: Option<&dyn Pane> = Some(&ParsePane);
+pub const TAB: &dyn Pane = &ParsePane;
+
+const PROFILE: Profile = Profile {
+    command: "parse",
+    title: "Parse",
+    about: "Parse with a CFG, a PCFG or a treebank: normal form, the CYK chart and the best trees",
+    usage: &[
+        "trellis parse --example astronomers --sentence 'astronomers saw stars with telescopes'",
+        "trellis parse grammar.pcfg --sentences text.txt --trees-only --format jsonl",
+        "trellis parse train.ptb --test test.ptb --save learnt.pcfg",
+    ],
+    guide: &[
+        "CYK fills a cell for every stretch of words, shortest first. A can be built over a stretch if \
+             some rule A → B C and some split point give B on the left and C on the right.",
+        "Adding up rule × left × right over all rules and splits gives the total probability. Taking the \
+             largest gives the best tree, and counting each rule as 1 gives the number of trees.",
+        "That needs Chomsky normal form: every rule is A → B C or A → 'word'. The normal-form view \
+             converts the grammar a step at a time. Trees are always shown in your own symbols.",
+        "Try it: in the trees view of astronomers, select VP → VP PP and press + until the best tree \
+             gives the ears to the astronomers.",
+    ],
+    parameters: parameters::ALL,
+    examples: examples::ALL,
+};
 
 struct ParsePane;
 
 impl Pane for ParsePane {
-    fn command(&self) -> &'static str {
-        "parse"
-    }
-
-    fn title(&self) -> &'static str {
-        "Parse"
-    }
-
-    fn about(&self) -> &'static str {
-        "Parse with a CFG, a PCFG or a treebank: normal form, the CYK chart and the best trees"
-    }
-
-    fn usage(&self) -> &'static [&'static str] {
-        &[
-            "trellis parse --example astronomers --sentence 'astronomers saw stars with telescopes'",
-            "trellis parse grammar.pcfg --sentences text.txt --trees-only --format jsonl",
-            "trellis parse train.ptb --test test.ptb --save learnt.pcfg",
-        ]
-    }
-
-    fn guide(&self) -> &'static [&'static str] {
-        &[
-            "CYK fills a cell for every stretch of words, shortest first. A can be built over a stretch if \
-             some rule A → B C and some split point give B on the left and C on the right.",
-            "Adding up rule × left × right over all rules and splits gives the total probability. Taking the \
-             largest gives the best tree, and counting each rule as 1 gives the number of trees.",
-            "That needs Chomsky normal form: every rule is A → B C or A → 'word'. The normal-form view \
-             converts the grammar a step at a time. Trees are always shown in your own symbols.",
-            "Try it: in the trees view of astronomers, select VP → VP PP and press + until the best tree \
-             gives the ears to the astronomers.",
-        ]
-    }
-
-    fn parameters(&self) -> &'static [&'static Parameter] {
-        parameters::ALL
-    }
-
-    fn examples(&self) -> &'static [Example] {
-        examples::ALL
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {

@@ -17,7 +17,7 @@ mod tune;
 use crate::error::Result;
 use crate::formats::parallel::looks_like_links;
 use crate::report::Format;
-use crate::view::{Example, Job, Pane, Parameter, Settings, Solution};
+use crate::view::{Job, Pane, Parameter, Profile, Settings, Solution};
 use parameters::{ALIGNMENTS, CORPUS, EXTRACT, LAMBDA, LENGTH, SKIP};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -25,55 +25,41 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use std::io::Write;
 use std::sync::Arc;
 
-pub const TAB: Option<&dyn Pane> = Some(&SpanPane);
+pub const TAB: &dyn Pane = &SpanPane;
+
+const PROFILE: Profile = Profile {
+    command: "span",
+    title: "Span",
+    about: "How often Poisson span extraction takes each token; tune it, and extract spans from a corpus",
+    usage: &[
+        "trellis span --skip 8 --lambda 3 --length 60",
+        "trellis span --simulate 100000 --published --format csv",
+        "trellis span --target 0.15 --skip 20 --sentence-length 25",
+        "trellis span --extract corpus.txt --skip 8 --lambda 3 --format jsonl",
+        "trellis span --extract corpus.en --pair corpus.de --alignments corpus.align",
+    ],
+    guide: &[
+        "To mark random spans of a sentence, repeat one round until it ends: skip m tokens, with m \
+             uniform on 1..s, then take p tokens, with p Poisson of mean λ.",
+        "E(n) is the probability that token n is taken. Either the first span holds it, which is \
+             Ended(n), or the first round covers i < n tokens, which is Comb(i), and all starts afresh: \
+             E(n) = Ended(n) + Σ Comb(i)·E(n−i). U(n), the miss rate, has a recurrence of its own, so \
+             E(n) + U(n) = 1 is a check. E(n) tends to λ / (λ + (s+1)/2).",
+        "The other views draw the process on a sentence, check E(n) by simulation, show the calls \
+             that the memo saves, and map coverage over s and λ. Open a corpus to see its spans and tune \
+             for its lengths; saving then writes the whole extraction.",
+        "Try: rewind and step, to see which entries each value reads. Then raise λ and watch the \
+             curve start to ring.",
+    ],
+    parameters: parameters::ALL,
+    examples: parameters::EXAMPLES,
+};
 
 struct SpanPane;
 
 impl Pane for SpanPane {
-    fn command(&self) -> &'static str {
-        "span"
-    }
-
-    fn title(&self) -> &'static str {
-        "Span"
-    }
-
-    fn about(&self) -> &'static str {
-        "How often Poisson span extraction takes each token; tune it, and extract spans from a corpus"
-    }
-
-    fn usage(&self) -> &'static [&'static str] {
-        &[
-            "trellis span --skip 8 --lambda 3 --length 60",
-            "trellis span --simulate 100000 --published --format csv",
-            "trellis span --target 0.15 --skip 20 --sentence-length 25",
-            "trellis span --extract corpus.txt --skip 8 --lambda 3 --format jsonl",
-            "trellis span --extract corpus.en --pair corpus.de --alignments corpus.align",
-        ]
-    }
-
-    fn guide(&self) -> &'static [&'static str] {
-        &[
-            "To mark random spans of a sentence, repeat one round until it ends: skip m tokens, with m \
-             uniform on 1..s, then take p tokens, with p Poisson of mean λ.",
-            "E(n) is the probability that token n is taken. Either the first span holds it, which is \
-             Ended(n), or the first round covers i < n tokens, which is Comb(i), and all starts afresh: \
-             E(n) = Ended(n) + Σ Comb(i)·E(n−i). U(n), the miss rate, has a recurrence of its own, so \
-             E(n) + U(n) = 1 is a check. E(n) tends to λ / (λ + (s+1)/2).",
-            "The other views draw the process on a sentence, check E(n) by simulation, show the calls \
-             that the memo saves, and map coverage over s and λ. Open a corpus to see its spans and tune \
-             for its lengths; saving then writes the whole extraction.",
-            "Try: rewind and step, to see which entries each value reads. Then raise λ and watch the \
-             curve start to ring.",
-        ]
-    }
-
-    fn parameters(&self) -> &'static [&'static Parameter] {
-        parameters::ALL
-    }
-
-    fn examples(&self) -> &'static [Example] {
-        parameters::EXAMPLES
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {

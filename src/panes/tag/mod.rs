@@ -18,50 +18,36 @@ mod working;
 use crate::error::{Error, Result};
 use crate::formats::{model, tagged};
 use crate::report::Format;
-use crate::view::{Example, Job, Pane, Parameter, Settings, Solution};
+use crate::view::{Job, Pane, Parameter, Profile, Settings, Solution};
 use parameters::{MODEL, SENTENCES, TRAIN, WRITE};
 use std::io::Write;
 use std::sync::Arc;
 
-pub const TAB: Option<&dyn Pane> = Some(&Tag);
+pub const TAB: &dyn Pane = &Tag;
+
+const PROFILE: Profile = Profile {
+    command: "tag",
+    title: "Tag",
+    about: "Learn a part-of-speech tagger by counting, score it, and tag text with it",
+    usage: &[
+        "trellis tag --example ambiguous --sentence 'They watch the show .'",
+        "trellis tag train.conllu --test dev.conllu --save tagger.json",
+        "trellis tag --model tagger.json --sentences text.txt --tokens punctuation --write conllu",
+    ],
+    guide: &[
+        "With tagged text an HMM needs no EM: frequencies are the estimates. The transition a(u, t) is how often tag t followed tag u, and the emission b(t, w) how often t was the word w, each with k added so that nothing is impossible. Viterbi's algorithm then finds the best tags for a new sentence.",
+        "Four refinements make it accurate. Order 2 looks at two earlier tags. Suffixes guess a rare word from its ending and shape. Lower case asks what the word is when written otherwise. Word states let frequent words such as AUX:can, and capitalised words (:Aa), have transitions of their own; all other words are :aa, and s is the probability of the word's class.",
+        "Try: type a sentence with a made-up word, which gets a question mark, and see it guessed in the guess view. Then switch to the textbook model and watch the held-out accuracy fall.",
+    ],
+    parameters: parameters::ALL,
+    examples: examples::EXAMPLES,
+};
 
 struct Tag;
 
 impl Pane for Tag {
-    fn command(&self) -> &'static str {
-        "tag"
-    }
-
-    fn title(&self) -> &'static str {
-        "Tag"
-    }
-
-    fn about(&self) -> &'static str {
-        "Learn a part-of-speech tagger by counting, score it, and tag text with it"
-    }
-
-    fn usage(&self) -> &'static [&'static str] {
-        &[
-            "trellis tag --example ambiguous --sentence 'They watch the show .'",
-            "trellis tag train.conllu --test dev.conllu --save tagger.json",
-            "trellis tag --model tagger.json --sentences text.txt --tokens punctuation --write conllu",
-        ]
-    }
-
-    fn guide(&self) -> &'static [&'static str] {
-        &[
-            "With tagged text an HMM needs no EM: frequencies are the estimates. The transition a(u, t) is how often tag t followed tag u, and the emission b(t, w) how often t was the word w, each with k added so that nothing is impossible. Viterbi's algorithm then finds the best tags for a new sentence.",
-            "Four refinements make it accurate. Order 2 looks at two earlier tags. Suffixes guess a rare word from its ending and shape. Lower case asks what the word is when written otherwise. Word states let frequent words such as AUX:can, and capitalised words (:Aa), have transitions of their own; all other words are :aa, and s is the probability of the word's class.",
-            "Try: type a sentence with a made-up word, which gets a question mark, and see it guessed in the guess view. Then switch to the textbook model and watch the held-out accuracy fall.",
-        ]
-    }
-
-    fn parameters(&self) -> &'static [&'static Parameter] {
-        parameters::ALL
-    }
-
-    fn examples(&self) -> &'static [Example] {
-        examples::EXAMPLES
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {
