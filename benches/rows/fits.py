@@ -58,12 +58,14 @@ def estimator(kind: str, size: int, seed: int, patient: bool) -> Any:
     return (hmm.PoissonHMM if kind == "poisson" else hmm.CategoricalHMM)(size, random_state=seed, **more)
 
 
+def score(fitted: Any, data: Array) -> float:
+    return float(fitted.score(data)) * (len(data) if isinstance(fitted, GaussianMixture) else 1)
+
+
 def sound_score(fitted: Any, data: Array) -> float:
-    """The log-likelihood, unless the fit has a component that lies on a plane, whose likelihood means nothing."""
-    if not isinstance(fitted, GaussianMixture):
-        return float(fitted.score(data))
-    flat = np.linalg.eigvalsh(fitted.covariances_).min() < 1.01 * fitted.reg_covar
-    return -np.inf if flat else float(fitted.score(data) * len(data))
+    """The log-likelihood, unless a component rests on scikit-learn's floor, as one that has collapsed does."""
+    flat = isinstance(fitted, GaussianMixture) and np.linalg.eigvalsh(fitted.covariances_).min() < 1.01e-6
+    return -np.inf if flat else score(fitted, data)
 
 
 def restart(kind: str, size: int, seed: int, data: Array) -> float:
@@ -94,7 +96,7 @@ def rows(only: str) -> Iterator[Row]:
         found = json.loads(ours.output)["log_likelihood"]
         defaults = [call(partial(estimator(kind, size, seed, patient=False).fit, data)) for seed in range(SEEDS)]
         seconds = float(np.median([timed.seconds for timed, _ in defaults]))
-        usual = np.median([sound_score(fitted, data) for _, fitted in defaults])
+        usual = np.median([score(fitted, data) for _, fitted in defaults])
         restarts, best = best_restart(name, data, kind, size)
         work = f"Default fit: {name}, {'GMM' if kind == 'gmm' else kind + ' HMM'}, K = {size}"
         evidence = f"log L {found:.3f}; peer's default {usual:.3f}, best of {restarts} {best:.3f}"

@@ -43,7 +43,7 @@ fn agrees_with_plain_logarithms(model: &Model, data: &Observations) {
 
 #[test]
 fn every_row_width_and_cut_of_sequences_agrees_with_plain_logarithms() {
-    for (seed, k) in [1, 2, 3, 4, 5, 8, 9, 17].into_iter().enumerate() {
+    for (seed, k) in [1, 2, 3, 4, 5, 8, 9, 13, 17].into_iter().enumerate() {
         let random = &mut seeded(seed as u64);
         let model = random_model(HMMS[seed % 4], k, 1 + seed % 3, Structure::Full, 0.2, random);
         let data = draw(&model, &[1, 700, 4097, 2, 30, 2048, 2200, 5], 0.1, random);

@@ -4,12 +4,13 @@ use super::sweep::quad;
 use super::{TILE, Tile, vectorized, vectors};
 use fearless_simd::{f64x4, prelude::*};
 
-/// Calls a kernel with the two narrow widths as constants, so that its loops unroll.
+/// Calls a kernel with the narrow widths as constants, so that its loops unroll.
 macro_rules! by_width {
     ($kernel:ident($width:expr, $($argument:expr),*)) => {
         vectorized!(simd => match $width {
             4 => $kernel(simd, 4, $($argument),*),
             8 => $kernel(simd, 8, $($argument),*),
+            16 => $kernel(simd, 16, $($argument),*),
             width => $kernel(simd, width, $($argument),*),
         })
     };
@@ -42,11 +43,16 @@ fn smooth_with<S: Simd>(simd: S, width: usize, alpha: &mut [f64], beta: &mut [f6
 
 /// Adds leftᵀ·right to the first `states` rows of `sums`, which is `width` × `width`.
 pub fn add_product(width: usize, states: usize, left: &[f64], right: &[f64], sums: &mut [f64]) {
-    by_width!(add_product_with(width, states, left, right, sums));
+    vectorized!(simd => match width {
+        4 => add_product_with::<_, 1>(simd, 4, states, left, right, sums),
+        8 => add_product_with::<_, 2>(simd, 8, states, left, right, sums),
+        _ => add_product_with::<_, 2>(simd, width, states, left, right, sums),
+    });
 }
 
+/// The result is made in blocks of four rows by N vectors.
 #[inline(always)]
-fn add_product_with<S: Simd>(
+fn add_product_with<S: Simd, const N: usize>(
     simd: S,
     width: usize,
     states: usize,
@@ -56,21 +62,20 @@ fn add_product_with<S: Simd>(
 ) {
     // So many rows of both stay in the nearest cache while every block of the result reads them.
     let stretch = (1536 / width).max(24) * width;
-    let quads = (width / 4).min(2);
     for (left, right) in left.chunks(stretch).zip(right.chunks(stretch)) {
         for i in (0..states).step_by(4) {
             for j in (0..states).step_by(8) {
-                let mut block = [[f64x4::splat(simd, 0.0); 2]; 4];
+                let mut block = [[f64x4::splat(simd, 0.0); N]; 4];
                 for (left, right) in left.chunks_exact(width).zip(right.chunks_exact(width)) {
-                    let (left, right) = (&left[i..][..4], &right[j..][..4 * quads]);
+                    let (left, right) = (&left[i..][..4], &right[j..][..4 * N]);
                     for (row, block) in block.iter_mut().enumerate() {
-                        for (at, sum) in block[..quads].iter_mut().enumerate() {
+                        for (at, sum) in block.iter_mut().enumerate() {
                             *sum = quad(simd, right, at).mul_add(left[row], *sum);
                         }
                     }
                 }
                 for (row, block) in block.iter().enumerate() {
-                    for (at, &sum) in block[..quads].iter().enumerate() {
+                    for (at, &sum) in block.iter().enumerate() {
                         let sums = &mut sums[(i + row) * width + j + 4 * at..][..4];
                         (quad(simd, sums, 0) + sum).store_slice(sums);
                     }

@@ -128,7 +128,7 @@ impl Chain {
 
 /// The rows of M that a panel holds.
 fn height(states: usize) -> usize {
-    if (3..=8).contains(&states) { width(states) } else { states.next_multiple_of(2) }
+    if (3..=PANEL).contains(&states) { states.next_multiple_of(4) } else { states.next_multiple_of(2) }
 }
 
 /// One direction over one stretch of one sequence.
@@ -163,6 +163,8 @@ pub fn sweep(emissions: &[f64], mut forward: Option<Pass>, mut backward: Option<
         (true, 2) => run::<_, 1>(simd, Domain::Scaled, 2, emissions, forward, backward, &mut [0.0; 16]),
         (true, 4) => run::<_, 1>(simd, Domain::Scaled, 4, emissions, forward, backward, &mut [0.0; 16]),
         (true, 8) => run::<_, 2>(simd, Domain::Scaled, 8, emissions, forward, backward, &mut [0.0; 32]),
+        (true, 12) => run::<_, 4>(simd, Domain::Scaled, 12, emissions, forward, backward, &mut [0.0; 64]),
+        (true, 16) => run::<_, 4>(simd, Domain::Scaled, 16, emissions, forward, backward, &mut [0.0; 64]),
         (true, _) => run::<_, 4>(simd, Domain::Scaled, height, emissions, forward, backward, &mut room),
         (false, 2) => run::<_, 1>(simd, Domain::Max, 2, emissions, forward, None, &mut [0.0; 16]),
         (false, 4) => run::<_, 1>(simd, Domain::Max, 4, emissions, forward, None, &mut [0.0; 16]),
