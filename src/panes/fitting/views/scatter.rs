@@ -145,10 +145,6 @@ impl Moment<'_> {
         {
             chart.add(if index == 0 { "truth" } else { "" }, Tone::Dim, Mark::Dashed, truth.ellipse());
         }
-        // A cell has one colour. An outline has its own, and gives way where there are points.
-        for blob in Blob::all(model, [x, y]) {
-            chart.add("", Tone::Plain, Mark::Line, blob.ellipse());
-        }
         for (index, group) in groups.into_iter().enumerate() {
             match index.checked_sub(1) {
                 None => chart.add("", Tone::Dim, Mark::Dots, group),
@@ -156,6 +152,8 @@ impl Moment<'_> {
             }
         }
         for blob in Blob::all(model, [x, y]) {
+            // In its own colour an outline would be lost among its points.
+            chart.add("", Tone::Plain, Mark::Line, blob.ellipse());
             chart.label(Tone::Series(blob.state), blob.centre.into(), model.state_name(blob.state));
         }
         chart
