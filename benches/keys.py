@@ -1,6 +1,7 @@
 """Times keys on a pseudo-terminal, in every view of every tab, on the examples and on large inputs.
 
-A key's time runs from its write to the first byte of the frame that answers it.
+A key's time runs from its write to the first byte of the next frame. Ctrl-L goes with each key, so that there is
+a frame even where the key changes nothing.
 """
 
 import fcntl
@@ -48,11 +49,12 @@ class Terminal:
         while self.read(quiet) and time.perf_counter() < until:
             pass
 
-    def press(self, key: str) -> float | None:
-        """None if the key changed nothing."""
+    def press(self, key: str) -> float:
         started = time.perf_counter()
-        os.write(self.line, key.encode())
-        seconds = time.perf_counter() - started if self.read(0.15) else None
+        os.write(self.line, key.encode() + b"\x0c")
+        while b"\x1b[2J" not in (self.read(10) or sys.exit(f"no answer to {key!r}")):
+            pass
+        seconds = time.perf_counter() - started
         self.settle(0.004, 0.1)
         return seconds
 
@@ -102,7 +104,7 @@ def main() -> None:
         terminal = Terminal(arguments)
         terminal.settle(0.1 if "example" in name else 1.0, 0.1 if "example" in name else 4.0)
         presses = [(key, view) for view in range(VIEWS) for key in KEYS] + [(key, 0) for key in "+-+-"]
-        timed = [(1000 * seconds, key, view) for key, view in presses if (seconds := terminal.press(key))]
+        timed = [(1000 * terminal.press(key), key, view) for key, view in presses]
         terminal.close()
         median, (slowest, key, view) = statistics.median(ms for ms, *_ in timed), max(timed)
         figures = f"{1000 * terminal.first_frame:.0f} | {len(timed)} | {median:.1f} | {slowest:.1f}"

@@ -159,3 +159,19 @@ fn every_example_survives_a_workspace() {
         }
     }
 }
+
+/// Every later release must still open this file whole.
+#[test]
+fn a_workspace_of_format_1_opens_whole() {
+    let workspace =
+        Workspace::parse(include_str!("format-1.toml"), "".as_ref(), &trellis::panes::all()).unwrap();
+    let mut explorer = Explorer::of(workspace, Theme::FULL);
+    explorer
+        .shows("[2 Viterbi]")
+        .shows("step 4 of")
+        .shows("1/3")
+        .press("1")
+        .shows("▸9")
+        .press("5")
+        .shows("iteration 1 of");
+}

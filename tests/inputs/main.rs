@@ -1,6 +1,9 @@
 //! Every reader on its samples, and on damaged copies of them.
 
+mod encodings;
 mod readers;
+#[path = "../support/mod.rs"]
+mod support;
 
 use rand::{RngExt, SeedableRng};
 use std::path::{Path, PathBuf};

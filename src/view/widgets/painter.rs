@@ -55,10 +55,8 @@ impl Painter<'_> {
 
     /// `text` broken into lines of at most `width` columns.
     pub fn wrapped(&self, text: &str, width: usize) -> Vec<String> {
-        let options = textwrap::Options::new(width.max(1)).wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
-        let options = options
-            .word_splitter(textwrap::WordSplitter::NoHyphenation)
-            .word_separator(textwrap::WordSeparator::AsciiSpace);
+        let options =
+            textwrap::Options::new(width.max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
         textwrap::wrap(&self.theme.text(text), options).into_iter().map(String::from).collect()
     }
 
