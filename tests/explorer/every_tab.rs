@@ -150,7 +150,7 @@ fn random_keys_and_sizes_break_nothing(pane: &'static dyn Pane) {
                 2 => _ = explorer.input(Input::Click(position)),
                 3 => _ = explorer.input(Input::Scroll(position, Motion::Down)),
                 4..7 => {
-                    drop(explorer.press("Esc Enter").answer(texts.choose(&mut random).unwrap()).press("Esc"))
+                    _ = explorer.press("Esc Enter").answer(texts.choose(&mut random).unwrap()).press("Esc")
                 }
                 _ => _ = explorer.press(keys.choose(&mut random).unwrap()),
             }
