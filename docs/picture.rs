@@ -86,7 +86,10 @@ fn print_line(line: &[Cell], y: u16) {
         }
         if !text.trim().is_empty() {
             let weight = if run[0].modifier.contains(Modifier::BOLD) { r#" font-weight="bold""# } else { "" };
-            let text = text.replace('&', "&amp;").replace('<', "&lt;").replace(' ', "\u{a0}");
+            // Some viewers drop spaces at either end.
+            let start = start + CELL.0 * (text.len() - text.trim_start().len()) as u16;
+            let width = CELL.0 * text.trim().chars().count() as u16;
+            let text = text.trim().replace('&', "&amp;").replace('<', "&lt;").replace(' ', "\u{a0}");
             println!(
                 r#"<text x="{start}" y="{}" textLength="{width}" fill="{ink}"{weight}>{text}</text>"#,
                 y + 12
