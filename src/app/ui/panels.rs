@@ -8,6 +8,13 @@ use crate::view::widgets::{ExplanationView, GridView, draw_chart};
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 
+/// A title starts with a capital, unless it starts with a symbol or a formula such as `b(t, w)`.
+fn heading(title: &str) -> String {
+    let (word, rest) = title.split_at(title.find(|c: char| !c.is_ascii_lowercase()).unwrap_or(title.len()));
+    let is_word = (word.len() > 1 || word == "a" && rest.starts_with(' ')) && !rest.starts_with('(');
+    if is_word { title[..1].to_uppercase() + &title[1..] } else { title.into() }
+}
+
 impl Frame<'_> {
     /// Returns the height that the panels took, and how many of them did not fit.
     pub fn panels(&mut self, area: Rect, fills: bool) -> (u16, usize) {
@@ -35,7 +42,7 @@ impl Frame<'_> {
         for &(index, outer) in &placed {
             let (id, figure) = &figures[index];
             let has_keys = index == focused && !tab.focus.in_sidebar && tab.focus.reading.is_none();
-            let inner = self.painter.panel(outer, figure.title(), has_keys);
+            let inner = self.painter.panel(outer, &heading(figure.title()), has_keys);
             self.targets.push((outer, Target::Panel(id)));
             match figure {
                 Figure::Chart(chart) => draw_chart(chart, inner, &mut self.painter),

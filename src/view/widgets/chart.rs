@@ -106,6 +106,7 @@ pub fn draw_chart(chart: &Chart, area: Rect, painter: &mut Painter) {
     draw_marks(chart, &frame, painter);
     if chart
         .size
+        .filter(|_| chart.without_axes)
         .is_some_and(|(columns, lines)| columns > usize::from(area.width) || lines > usize::from(area.height))
     {
         painter.text(area, 1, 0, "cramped: F enlarges", theme.tone(Tone::Bad));

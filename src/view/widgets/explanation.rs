@@ -1,6 +1,7 @@
 //! Draws the working of the number under the cursor, each factor in the colour of its source.
 
 use super::{Painter, window_start};
+use crate::error::counted;
 use crate::explain::{Combine, Explanation, Factor, Notation, Place, Tone};
 use crate::view::Theme;
 use foldhash::HashMap;
@@ -156,8 +157,11 @@ impl ExplanationView<'_> {
         }
         if count < terms.len() {
             let hint = if self.selected.is_some() { "" } else { ": Tab here to see all" };
-            lines
-                .push(theme.span(&format!("… {} more terms{hint}", terms.len() - count), theme.dim()).into());
+            lines.push(
+                theme
+                    .span(&format!("… {}{hint}", counted(terms.len() - count, "more term")), theme.dim())
+                    .into(),
+            );
         }
         lines
     }
