@@ -32,6 +32,12 @@ fn assert_copy_reproduces(explorer: &mut Explorer, desk: &Desk) -> String {
         .stdin(std::process::Stdio::null())
         .output()
         .unwrap();
+    // The explorer keeps such a workspace for good, in the state folder of whoever runs the tests.
+    if let [_, _, flag, kept] = shlex::split(&command).unwrap().as_slice()
+        && flag == "--workspace"
+    {
+        std::fs::remove_file(kept).unwrap();
+    }
     assert!(ran.status.success(), "{command}: {}", String::from_utf8_lossy(&ran.stderr));
     let mut printed: serde_json::Value = serde_json::from_slice(&ran.stdout).unwrap();
     printed["notes"] = serde_json::json!([]);
