@@ -4,8 +4,7 @@ use super::dialog::Dialog;
 use super::message::Effect;
 use super::{App, autosave};
 use crate::error::Result;
-use crate::formats::Origin;
-use crate::report::visible;
+use crate::formats::{Origin, visible};
 use crate::view::{Kind, Parameter, Setting, Settings};
 
 /// Past this, a command is too long to paste, and terminals drop the copy.

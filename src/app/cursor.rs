@@ -106,9 +106,7 @@ impl Tab {
         let panel = |id| Focus { panel: Some(id), in_sidebar: false, reading: None };
         let (panels, current) = (self.view().panels(), self.panel());
         let mut stops = vec![Focus { panel: current, in_sidebar: true, reading: None }];
-        for id in panels {
-            stops.push(panel(id));
-        }
+        stops.extend(panels.map(panel));
         let subject = self.cursor().filter(|place| self.explanation(*place).0.sourced().next().is_some());
         stops.extend(subject.map(|place| Focus { reading: Some(0), ..panel(place.grid) }));
         let here = match self.focus {

@@ -6,7 +6,7 @@ mod print;
 
 use crate::app::{self, App, Bookmark, Workspace};
 use crate::error::{Error, ErrorKind, Result};
-use crate::report::visible;
+use crate::formats::visible;
 use crate::view::{Pane, Theme};
 use clap::ArgMatches;
 use std::io::{IsTerminal, Write};

@@ -1,8 +1,8 @@
 //! Runs a command without the explorer.
 
 use crate::error::{Error, Result};
-use crate::formats::write_file;
-use crate::report::{Format, Sheet, visible};
+use crate::formats::{visible, write_file};
+use crate::report::{Format, Sheet};
 use crate::view::{Job, Memo, Output, Scene, Settings, Update, find_view};
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressStyle};

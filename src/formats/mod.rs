@@ -15,7 +15,6 @@ pub mod tagged;
 mod tokens;
 mod workbook;
 
-pub use crate::models::Vocabulary;
 pub use atomic::write_file;
 pub use inert::{csv_text, visible};
 pub use source::{Origin, SMALL_BYTES, Source, Text, composed, not_text};

@@ -9,13 +9,13 @@ mod markdown;
 mod plain;
 mod svg;
 
-pub use crate::formats::{csv_text, visible};
 pub use chart::{Chart, Mark, Series, sampled, ticks};
 pub use document::{Block, Document, Sheet};
 pub use json::Json;
 
 use crate::error::{Error, Result};
 use crate::explain::Grid;
+use crate::formats::{csv_text, visible};
 use std::io::Write;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

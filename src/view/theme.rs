@@ -1,7 +1,7 @@
 //! Colours and glyphs. Text keeps the terminal's own foreground and background.
 
 use crate::explain::Tone;
-use crate::report::visible;
+use crate::formats::visible;
 use ratatui::style::{Color, Style};
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;

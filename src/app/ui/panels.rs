@@ -54,7 +54,7 @@ impl Frame<'_> {
                     );
                 }
                 Figure::Grid(grid) if grid.is_empty() => {
-                    self.paragraphs(inner, [("There is nothing here.", app.theme.dim())])
+                    self.paragraphs(inner, [("There is nothing here.", app.theme.dim())]);
                 }
                 Figure::Grid(grid) => {
                     let Place { row, column, .. } = tab.cursor_in(id, grid);
@@ -111,11 +111,7 @@ impl Frame<'_> {
     }
 
     /// Returns the number of lines that they took.
-    fn write_paragraphs<'t>(
-        &mut self,
-        area: Rect,
-        paragraphs: impl IntoIterator<Item = (&'t str, Style)>,
-    ) -> u16 {
+    fn paragraphs<'t>(&mut self, area: Rect, paragraphs: impl IntoIterator<Item = (&'t str, Style)>) -> u16 {
         let (width, height) = (usize::from(area.width).saturating_sub(2), usize::from(area.height));
         let mut y = 0;
         for (text, style) in paragraphs.into_iter().take(height + 1) {
@@ -128,10 +124,6 @@ impl Frame<'_> {
             self.painter.text(area, 0, height.saturating_sub(1), "↓", self.app.theme.dim());
         }
         y.min(height) as u16
-    }
-
-    pub fn paragraphs<'t>(&mut self, area: Rect, paragraphs: impl IntoIterator<Item = (&'t str, Style)>) {
-        self.write_paragraphs(area, paragraphs);
     }
 
     pub fn explanation(&mut self, area: Rect, place: Place, explanation: &Explanation, notation: Notation) {
@@ -150,13 +142,14 @@ impl Frame<'_> {
                     quiz.picks.iter().map(|pick| format!("({})", tab.address(*pick))).collect::<Vec<_>>();
                 let picked =
                     if picks.is_empty() { String::new() } else { format!("Picked: {}", picks.join(" ")) };
-                return self.paragraphs(inner, [(question, Style::new()), (&picked, theme.accent())]);
+                self.paragraphs(inner, [(question, Style::new()), (&picked, theme.accent())]);
+                return;
             }
             Some((_, Some((is_right, words)))) => {
                 let (mark, tone) =
                     if *is_right { ("✓ Right.", Tone::Good) } else { ("✗ Not right.", Tone::Bad) };
-                let used = self
-                    .write_paragraphs(inner, [(format!("{mark} {words}").as_str(), theme.tone(tone).bold())]);
+                let used =
+                    self.paragraphs(inner, [(format!("{mark} {words}").as_str(), theme.tone(tone).bold())]);
                 inner = Rect { y: inner.y + used, height: inner.height - used, ..inner };
             }
             None => {}

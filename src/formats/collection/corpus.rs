@@ -3,8 +3,9 @@
 use super::Collection;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::formats::{Tokens, Vocabulary};
+use crate::formats::Tokens;
 use crate::limits::{Limit, room_for};
+use crate::models::Vocabulary;
 use crate::models::lsa::{Counts, Sparse};
 use rayon::prelude::*;
 use std::ops::Range;

@@ -1,8 +1,9 @@
 //! Numbering symbols as they are met, quickly where they are single characters.
 
+use crate::formats::Tokens;
 use crate::formats::number::decimal;
 use crate::formats::table::Missing;
-use crate::formats::{Tokens, Vocabulary};
+use crate::models::Vocabulary;
 use crate::models::em::{MISSING, Values};
 use foldhash::{HashMap, HashSet};
 

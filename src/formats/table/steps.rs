@@ -2,8 +2,9 @@
 
 use super::Table;
 use crate::error::{Error, Result, counted};
-use crate::formats::{Vocabulary, composed};
+use crate::formats::composed;
 use crate::limits;
+use crate::models::Vocabulary;
 
 /// The row of a step that fills a gap.
 const NO_ROW: u32 = u32::MAX;

@@ -5,10 +5,11 @@ use super::parameters::{ASSIGN, SAMPLE};
 use super::solve::{load_model, solve};
 use crate::error::Result;
 use crate::explain::{Axis, Cell, Grid, Value};
+use crate::formats::visible;
 use crate::models::em::{Model, Observations, Values};
 use crate::panes::common::data;
 use crate::panes::common::parameters::{COLUMNS, GROUP, HEADER, TIME, TOKENS};
-use crate::report::{Format, Json, Report, visible};
+use crate::report::{Format, Json, Report};
 use crate::view::{Job, Parameter, Settings, Solution};
 use std::io::Write;
 

@@ -2,8 +2,9 @@
 
 use super::parameters::{BETWEEN, CLOSE, OPEN};
 use crate::error::{Error, Result};
+use crate::formats::csv_text;
 use crate::formats::parallel::{Sentence, Side};
-use crate::report::{Format, csv_text};
+use crate::report::Format;
 use crate::view::Settings;
 use serde::Serialize;
 use std::io;

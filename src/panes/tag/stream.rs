@@ -4,9 +4,8 @@ use super::learn::{Learned, already_tagged, impossible_note};
 use super::parameters::{self, SENTENCE, TEST, WRITE};
 use crate::error::{Error, Result};
 use crate::formats::tagged::{self, Form};
-use crate::formats::{Origin, Source, Text, not_text};
+use crate::formats::{Origin, Source, Text, not_text, visible};
 use crate::models::tag::{Corpus, Tagged};
-use crate::report::visible;
 use crate::view::{Job, Settings};
 use std::io::{BufRead, IsTerminal, Read, Write};
 
