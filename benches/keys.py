@@ -5,6 +5,7 @@ a frame even where the key changes nothing.
 """
 
 import fcntl
+import json
 import os
 import pty
 import random
@@ -18,11 +19,15 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import TRELLIS, WORK
+from harness import DATA, TRELLIS, WORK
 
 TABS = ["span", "viterbi", "forward-backward", "baum-welch", "gmm", "tag", "parse", "ngram", "lsa"]
 KEYS = ["g", "n", "n", "n", "p", "G", "\x1b[D", "\x1b[A", "\x1b[F", "\x1b[H", "\t", "\t", "v"]
 VIEWS = 9
+ESC = "\x1b"
+#: Every other key, with what closes or answers its prompt. The last few send the model to tab 2.
+OTHERS = [*"+-+-u\x12mczZLxuFF  <>", *(key for first in "aeiwyso?!\r" for key in (first, ESC)), *"Qnn", ESC, *"rN\r", ESC]
+SENDING = [*"ut2\rnp+-"]
 
 
 class Terminal:
@@ -88,27 +93,37 @@ def cases() -> Iterator[tuple[str, list[str]]]:
     yield "forward-backward, 10^6 steps", ["forward-backward", symbols, "--example", "ice-cream"]
     yield "baum-welch, 10^6 steps, fitting", ["baum-welch", symbols, "--states", "4", "--tolerance", "0"]
     yield "gmm, 500,000 points, fitting", ["gmm", points, "--components", "5", "--tolerance", "0"]
+    states = range(1024)
+    emission = {"symbols": ["1", "2", "3"], "probabilities": [[0.5, 0.25, 0.25] for _ in states]}
+    even = [1 / 1024 for _ in states]
+    model = written("1024.json", iter([json.dumps({"start": even, "transition": [even] * 1024, "emission": emission})]))
+    seen = ["--model", model, "--observations", "1 2 3 " * 20]
+    yield from ((f"{tab}, 1,024 states", [tab, *seen]) for tab in TABS[1:4])
+    wide = written("wide.csv", (",".join(f"{draw.gauss(t % 2, 1):.3f}" for _ in range(2_000)) for t in range(400)))
+    yield "gmm, 2,000 columns", ["gmm", wide, "--components", "2", "--covariance", "diagonal"]
+    yield "tag, EWT", ["tag", str(DATA / "ewt" / "train.conllu.gz")]
     yield "tag, 600,000 tokens", ["tag", tagged]
     sentence = "I saw hills" + " on hills" * 40
     yield "parse, 83 words", ["parse", written("grammar.cfg", iter(rules)), "--sentence", sentence]
+    yield "parse, 32,000 rules", ["parse", str(DATA / "gum" / "train.ptb"), "--sentence", "We saw the old hill ."]
     yield "ngram, 600,000 tokens", ["ngram", corpus]
     yield "lsa, 30,000 documents", ["lsa", corpus]
 
 
 def main() -> None:
     WORK.mkdir(parents=True, exist_ok=True)
-    print("| Input | First frame, ms | Keys | Median, ms | Slowest, ms | Slowest key |\n" + "|---" * 6 + "|")
+    print("| Input | First frame, ms | Keys | Median, ms | Slowest, ms |\n" + "|---" * 5 + "|")
     for name, arguments in cases():
         if not all(word in name for word in sys.argv[1:]):
             continue
         terminal = Terminal(arguments)
         terminal.settle(0.1 if "example" in name else 1.0, 0.1 if "example" in name else 4.0)
-        presses = [(key, view) for view in range(VIEWS) for key in KEYS] + [(key, 0) for key in "+-+-"]
+        presses = [(key, view) for view in range(VIEWS) for key in KEYS] + [(key, VIEWS) for key in OTHERS + SENDING]
         timed = [(1000 * terminal.press(key), key, view) for key, view in presses]
         terminal.close()
-        median, (slowest, key, view) = statistics.median(ms for ms, *_ in timed), max(timed)
-        figures = f"{1000 * terminal.first_frame:.0f} | {len(timed)} | {median:.1f} | {slowest:.1f}"
-        print(f"| {name} | {figures} | {key!r} after {view} v |", flush=True)
+        median, slowest = statistics.median(ms for ms, *_ in timed), sorted(timed, reverse=True)[:3]
+        worst = "; ".join(f"{ms:.1f} ({key!r} after {view} v)" for ms, key, view in slowest)
+        print(f"| {name} | {1000 * terminal.first_frame:.0f} | {len(timed)} | {median:.1f} | {worst} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
-//! A flag that long computations poll, so that work whose inputs changed stops early.
+//! Two ways to stop a long computation: a flag that it polls, or a listener to its progress.
 
 use crate::error::{Error, Result};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Hears what share of the work is done, and stops the work by failing. `&|_| Ok(())` lets it run.
+pub type Progress<'a> = &'a (dyn Fn(f64) -> Result<()> + Sync);
 
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);

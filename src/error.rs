@@ -44,14 +44,6 @@ impl Error {
         Self { kind: ErrorKind::Cancelled, ..Self::input("the work was dropped", "Start it again.") }
     }
 
-    /// For a panic that was caught, so that the work survives it.
-    pub fn panicked(panic: &(dyn std::any::Any + Send)) -> Self {
-        let text =
-            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        let cause = format!("Trellis itself failed: {}", text.unwrap_or("no reason was given"));
-        Self::input(cause, "Your work is kept. Please report this.")
-    }
-
     /// Names the file, unless a more exact caller already has.
     pub fn in_file(mut self, file: &str) -> Self {
         self.file.get_or_insert_with(|| file.to_owned());

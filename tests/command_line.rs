@@ -7,7 +7,7 @@ use support::{Desk, TRELLIS};
 const POINTS: &str = "x\n1.1\n1.3\n0.8\n9.2\n9.4\n8.7\n";
 
 fn commands() -> impl Iterator<Item = &'static str> {
-    trellis::panes::all().into_iter().map(|pane| pane.profile().command)
+    trellis::panes::all().into_iter().map(|pane| pane.command)
 }
 
 #[test]
@@ -24,10 +24,9 @@ fn with_no_input_a_command_uses_its_example_and_says_so() {
 fn every_example_prints_in_every_format_with_the_same_bytes_at_any_thread_count() {
     let desk = Desk::new();
     for pane in trellis::panes::all() {
-        for example in pane.profile().examples {
-            let run = |flags: &str| {
-                desk.run(&format!("{} --example {} {flags}", pane.profile().command, example.name)).ok()
-            };
+        for example in pane.examples {
+            let run =
+                |flags: &str| desk.run(&format!("{} --example {} {flags}", pane.command, example.name)).ok();
             assert_eq!(run("--format json --threads 1"), run("--format json --threads 3"));
             for line in run("--format jsonl").lines() {
                 assert!(serde_json::from_str::<serde_json::Value>(line).unwrap().is_object());

@@ -95,15 +95,14 @@ fn every_explanation_comes_to_its_cell_and_reads_the_cells_that_it_names() {
             ("forward-backward", ("scaled", "off")),
             ("forward-backward", ("scaled", "on")),
         ] {
-            let pane =
-                trellis::panes::all().into_iter().find(|pane| pane.profile().command == command).unwrap();
+            let pane = trellis::panes::all().into_iter().find(|pane| pane.command == command).unwrap();
             let mut settings = Settings::empty(pane);
             for (name, value) in
                 [("model", desk.path().join("m.toml").to_str().unwrap()), ("observations", seen), own]
             {
                 settings.set(settings.parameter(name).unwrap(), value).unwrap();
             }
-            let solution = pane.solve(&settings, &Job::quiet(true)).unwrap();
+            let solution = settings.solve(&Job::quiet(true)).unwrap();
             assert_eq!(solution.problem(), None);
             let scene = Scene::solved(solution.clone(), settings, solution.views()[0]);
             solution.views().iter().flat_map(|view| view.panels()).for_each(|id| check_grid(&scene, id));

@@ -17,14 +17,12 @@ fn folder(name: &str) -> Result<PathBuf> {
 }
 
 /// Names sort by time. The folder is private, since a workspace holds copies of the user's data.
-fn write_new(name: &str, workspace: &Workspace) -> Result<PathBuf> {
+fn new_path(name: &str) -> Result<PathBuf> {
     let folder = folder(name)?;
     let created = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder);
     created.map_err(|error| Error::from(error).in_file(&folder.display().to_string()))?;
     let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S-%6f");
-    let path = folder.join(format!("{time}-{}.toml", std::process::id()));
-    workspace.write(&path)?;
-    Ok(path)
+    Ok(folder.join(format!("{time}-{}.toml", std::process::id())))
 }
 
 /// The newest first.
@@ -41,7 +39,7 @@ pub fn newest_autosave() -> Option<PathBuf> {
 }
 
 pub fn autosave(workspace: &Workspace) -> Result<()> {
-    write_new(AUTOSAVES, workspace)?;
+    workspace.write(&new_path(AUTOSAVES)?)?;
     for old in saved_in(&folder(AUTOSAVES)?).into_iter().skip(KEPT) {
         let _ = std::fs::remove_file(old);
     }
@@ -49,6 +47,6 @@ pub fn autosave(workspace: &Workspace) -> Result<()> {
 }
 
 /// A copied command may be run at any later time, so these are never removed.
-pub fn keep_for_command(workspace: &Workspace) -> Result<PathBuf> {
-    write_new("commands", workspace)
+pub fn path_for_command() -> Result<PathBuf> {
+    new_path("commands")
 }

@@ -30,7 +30,7 @@ fn flags_from(start: &Settings, wanted: &Settings) -> Option<Flags> {
         let Some(parameter) = differing.min_by_key(|parameter| !wanted.is_set(parameter)) else {
             return Some(flags);
         };
-        if flags.iter().any(|(given, _)| given.name == parameter.name) {
+        if flags.iter().any(|(given, _)| *given == parameter) {
             return None;
         }
         match wanted.get(parameter) {
@@ -71,20 +71,21 @@ fn arguments(settings: &Settings) -> Option<Vec<String>> {
 }
 
 impl App {
-    fn command(&self) -> Result<(String, &'static str)> {
-        let settings = &self.tab().settings;
-        let (arguments, remark) = match arguments(settings) {
+    fn command(&mut self) -> Result<(String, &'static str)> {
+        let settings = self.tab().settings.clone();
+        let (arguments, remark) = match arguments(&settings) {
             Some(arguments) => (arguments, "Add --format json to print the result."),
             None => {
-                let path = autosave::keep_for_command(&self.workspace())?;
+                let (path, workspace) = (autosave::path_for_command()?, self.workspace());
+                let arguments = vec!["--workspace".into(), path.display().to_string()];
+                self.write_in_background(move || workspace.write(&path).map(|()| None));
                 let remark =
                     "Flags cannot say all of this, so the command names a workspace that was just saved.";
-                (vec!["--workspace".into(), path.display().to_string()], remark)
+                (arguments, remark)
             }
         };
-        let words = ["trellis", settings.pane.profile().command]
-            .into_iter()
-            .chain(arguments.iter().map(String::as_str));
+        let words =
+            ["trellis", settings.pane.command].into_iter().chain(arguments.iter().map(String::as_str));
         Ok((shlex::try_join(words).map_err(std::io::Error::other)?, remark))
     }
 

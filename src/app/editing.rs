@@ -132,10 +132,8 @@ impl App {
             Outcome::Done => {}
             Outcome::Notice(notice) => self.tell(notice),
             Outcome::Ask { prompt, initial } => {
-                self.dialog = Some(
-                    Dialog::prompt(self.tab().settings.pane.profile().title, &initial, purpose)
-                        .saying(prompt),
-                );
+                self.dialog =
+                    Some(Dialog::prompt(self.tab().settings.pane.title, &initial, purpose).saying(prompt));
             }
             Outcome::Restart => self.tab_mut().restart(),
             Outcome::Show { view, step, cell } => self.tab_mut().reveal(view, step, cell),
@@ -145,8 +143,7 @@ impl App {
     }
 
     fn send(&mut self, command: &str, values: Vec<(&'static str, Setting)>) {
-        let Some(index) = self.tabs.iter().position(|tab| tab.settings.pane.profile().command == command)
-        else {
+        let Some(index) = self.tabs.iter().position(|tab| tab.settings.pane.command == command) else {
             return;
         };
         self.choose_tab(index);

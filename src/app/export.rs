@@ -4,11 +4,11 @@ use super::App;
 use super::dialog::{Dialog, Purpose};
 use super::message::Message;
 use super::open::expanded;
+use super::worker::surviving;
 use crate::error::{Error, Result};
 use crate::formats::write_file;
 use crate::report::{Format, Sheet};
 use crate::view::Output;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +38,8 @@ impl App {
         if let Some(scene) = self.tab().scene().filter(|_| self.tab().is_answered()) {
             outputs.extend(scene.solution.model_extension().map(|_| Output::Model));
             outputs.extend([Format::Text, Format::Json, Format::Csv].map(Output::Report));
-            outputs.extend(self.tab().has_chart().then_some(Output::Page(Format::Svg, Sheet::Values)));
+            let has_chart = scene.solution.has_chart(scene.view, &self.tab().at());
+            outputs.extend(has_chart.then_some(Output::Page(Format::Svg, Sheet::Values)));
             for sheet in [Sheet::Values, Sheet::Blank, Sheet::Worked]
                 .into_iter()
                 .filter(|_| self.tab().cursor().is_some())
@@ -60,7 +61,7 @@ impl App {
     pub(super) fn ask_for_name(&mut self, export: Export) {
         let tab = self.tab();
         let (command, view) =
-            (tab.settings.pane.profile().command, tab.view().name.to_lowercase().replace([' ', '/'], "-"));
+            (tab.settings.pane.command, tab.view().name.to_lowercase().replace([' ', '/'], "-"));
         let model = tab.solution.as_ref().and_then(|solution| solution.model_extension());
         let name = match export {
             Export::Workspace => "workspace.toml".into(),
@@ -100,10 +101,9 @@ impl App {
         Ok(())
     }
 
-    /// Writes off the drawing thread, since a result may be large.
     pub(super) fn export(&mut self, export: Export, path: String) {
         let (workspace, scene, notes) = (self.workspace(), self.tab().scene(), self.tab().notes());
-        let write = move || {
+        self.write_in_background(move || {
             match (export, scene) {
                 (Export::Of(output), Some(scene)) => {
                     write_file(Path::new(&path), |out| scene.write(output, &path, &notes, out))?
@@ -113,14 +113,19 @@ impl App {
                 }
                 (Export::Workspace, _) => workspace.write(Path::new(&path))?,
             }
-            Ok(format!("Saved {path}."))
-        };
+            Ok(Some(format!("Saved {path}.")))
+        });
+    }
+
+    /// A file may be large, so the drawing thread does not wait for it. `write` returns what to say.
+    pub(super) fn write_in_background(
+        &mut self,
+        write: impl FnOnce() -> Result<Option<String>> + Send + 'static,
+    ) {
         let sender = self.sender.clone();
         self.writing += 1;
         std::thread::spawn(move || {
-            let written =
-                catch_unwind(AssertUnwindSafe(write)).unwrap_or_else(|panic| Err(Error::panicked(&*panic)));
-            let _ = sender.send(Message::Written(written));
+            let _ = sender.send(Message::Written(surviving(write)));
         });
         self.wait(std::time::Instant::now() + super::solving::QUICK, |app| app.writing > 0);
     }

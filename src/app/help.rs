@@ -28,7 +28,7 @@ fn verbs(tab: &Tab) -> Vec<(Verb, &'static str, &'static str)> {
 
 pub fn dialog(tab: &Tab) -> Dialog {
     let pane = tab.settings.pane;
-    let mut text = spaced(pane.profile().guide.iter().copied().chain([""]));
+    let mut text = spaced(pane.guide.iter().copied().chain([""]));
     text.pop();
     text.extend(verbs(tab).into_iter().map(|(verb, _, help)| {
         let mut letters = help.chars();
@@ -39,7 +39,7 @@ pub fn dialog(tab: &Tab) -> Dialog {
     text.extend(BINDINGS.iter().map(|binding| {
         (binding.keys.iter().map(|(key, _)| key.name()).collect::<Vec<_>>().join(" "), binding.help.into())
     }));
-    Dialog::reading(&format!("{}: help", pane.profile().title), text)
+    Dialog::reading(&format!("{}: help", pane.title), text)
 }
 
 pub type Hint = (String, &'static str);

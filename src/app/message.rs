@@ -20,7 +20,7 @@ pub enum Message {
     Update(usize, Update),
     Solved(usize, Result<Arc<dyn Solution>>),
     /// A file was written, or could not be.
-    Written(Result<String>),
+    Written(Result<Option<String>>),
     /// A slow figure is ready.
     Wake,
     /// The screen's size or content is no longer known. After a stop, nor are the terminal's modes.

@@ -3,9 +3,9 @@
 use super::dialog::{Dialog, Entry, Purpose};
 use super::solving::Attempt;
 use super::{App, Workspace};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::formats::Source;
-use crate::view::{Kind, Pane, Parameter, Setting, Settings};
+use crate::view::{Pane, Parameter, Setting, Settings};
 use std::io::Read;
 use std::path::Path;
 
@@ -47,14 +47,11 @@ fn files_like(typed: &str) -> Vec<Entry> {
 
 impl Dialog {
     /// Offers the examples and files whose names start as the typed text does.
-    pub fn list_files(&mut self, pane: &dyn Pane) {
+    pub fn list_files(&mut self, pane: &Pane) {
         let Purpose::Open(parameter) = self.purpose else { return };
         let typed = self.typed();
-        let examples = pane
-            .profile()
-            .examples
-            .iter()
-            .filter(|example| parameter.is_none() && example.name.starts_with(typed));
+        let examples =
+            pane.examples.iter().filter(|example| parameter.is_none() && example.name.starts_with(typed));
         let examples = examples.map(|example| (example.name.to_owned(), example.about.to_owned()));
         let optional = parameter.filter(|parameter| !parameter.positional && typed.is_empty());
         let none = optional.map(|_| (NO_FILE.to_owned(), "use no file here".to_owned()));
@@ -120,12 +117,9 @@ impl App {
             self.load(workspace);
             return Ok(());
         }
-        let first = || Settings::parameters(now.pane).find(|own| own.kind == Kind::File && !own.output);
-        let parameter = parameter.or_else(|| now.pane.recognise(&head)).or_else(first);
-        let parameter =
-            parameter.ok_or_else(|| Error::input("this tab reads no files", "Choose an example."))?;
+        let parameter = parameter.unwrap_or_else(|| (now.pane.recognise)(&head));
         let opened = (parameter, Setting::File(Source::path(path)));
-        let earlier = self.refused.replace(opened.clone()).filter(|(other, _)| other.name != parameter.name);
+        let earlier = self.refused.replace(opened.clone()).filter(|(other, _)| *other != parameter);
         let changes: Vec<_> =
             earlier.into_iter().chain([opened]).map(|(own, file)| (own, Some(file))).collect();
         let changed = |mut settings: Settings| {

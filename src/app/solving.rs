@@ -37,8 +37,8 @@ impl App {
     /// Copies a tab's shared parameters to the others of its group.
     pub(super) fn share(&mut self, from: usize) {
         let source = self.tabs[from].settings.clone();
-        let Some(group) = source.pane.group() else { return };
-        for tab in self.tabs.iter_mut().filter(|tab| tab.settings.pane.group() == Some(group)) {
+        let Some(group) = source.pane.group else { return };
+        for tab in self.tabs.iter_mut().filter(|tab| tab.settings.pane.group == Some(group)) {
             let before = tab.settings.clone();
             for parameter in Settings::parameters(before.pane).filter(|parameter| parameter.shared) {
                 tab.settings.put(parameter, source.get(parameter).cloned());
@@ -99,7 +99,9 @@ impl App {
             }
             Message::Written(written) => {
                 self.writing -= 1;
-                self.notice = Some(written.map_or_else(Notice::Error, Notice::Plain));
+                let said =
+                    written.map_or_else(|error| Some(Notice::Error(error)), |said| said.map(Notice::Plain));
+                self.notice = said.or(self.notice.take());
             }
             Message::Wake => {}
             other => return Some(other),

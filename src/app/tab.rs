@@ -179,10 +179,6 @@ impl Tab {
         self.trail.push(Footprint { focus: self.focus, view, steps, positions });
     }
 
-    pub fn has_chart(&self) -> bool {
-        self.view().panels().any(|id| matches!(self.figure(id), Some(Figure::Chart(_))))
-    }
-
     pub fn views(&self) -> Vec<View> {
         self.solution.as_ref().map(|solution| solution.views()).unwrap_or_default()
     }

@@ -2,7 +2,7 @@
 
 use super::message::Message;
 use crate::cancel::Cancel;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::view::{Job, Memo, Settings};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::Sender;
@@ -63,9 +63,7 @@ impl Worker {
         self.running = Some(Running { key, started, progress: None, cancel });
         let spawned = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
             yield_to_the_screen();
-            let solved = catch_unwind(AssertUnwindSafe(|| own.pane.solve(&own, &job)));
-            let solved = solved.unwrap_or_else(|panic| Err(Error::panicked(&*panic)));
-            let _ = results.send(Message::Solved(tab, solved));
+            let _ = results.send(Message::Solved(tab, surviving(|| own.solve(&job))));
         });
         if let Err(error) = spawned {
             let _ = sender.send(Message::Solved(tab, Err(error.into())));
@@ -77,6 +75,16 @@ impl Worker {
         self.last_duration = running.started.elapsed();
         Some(running)
     }
+}
+
+/// Turns a panic into an error, so that the user's work outlives it.
+pub fn surviving<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let cause = format!("Trellis itself failed: {}", text.unwrap_or("no reason was given"));
+        Err(Error::input(cause, "Your work is kept. Please report this."))
+    })
 }
 
 /// Lowers the calling thread's priority, so that keys are answered while every core is fitting.

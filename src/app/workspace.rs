@@ -2,7 +2,7 @@
 
 use super::tab::Bookmark;
 use crate::error::{Error, Result, listed, quoted};
-use crate::formats::{SMALL_BYTES, Source, write_file};
+use crate::formats::{Origin, SMALL_BYTES, Source, Text, write_file};
 use crate::view::{Kind, Pane, Parameter, Setting, Settings, Solution};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -63,7 +63,7 @@ enum SavedValue {
 
 impl Workspace {
     /// Each tab on its first example.
-    pub fn new(panes: &[&'static dyn Pane]) -> Self {
+    pub fn new(panes: &[&'static Pane]) -> Self {
         let tabs = panes.iter().map(|pane| Bookmark::new(Settings::first_example(*pane))).collect();
         Self { tabs, current: 0, solutions: Vec::new() }
     }
@@ -73,18 +73,18 @@ impl Workspace {
         head.lines().any(|line| line.replace([' ', '"', '\''], "") == format!("kind={KIND}"))
     }
 
-    pub fn read(path: &str, panes: &[&'static dyn Pane]) -> Result<Self> {
+    pub fn read(path: &str, panes: &[&'static Pane]) -> Result<Self> {
         let text = Source::path(path).read(None)?;
         let folder = Path::new(path).parent().unwrap_or(Path::new(""));
-        Self::parse(&text.content, folder, panes).map_err(|error| error.in_file(path))
+        Self::parse(&text, folder, panes).map_err(|error| error.in_file(path))
     }
 
     /// Linked files are looked for from `folder`.
-    pub fn parse(text: &str, folder: &Path, panes: &[&'static dyn Pane]) -> Result<Self> {
-        let line_at = |offset: usize| 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
+    pub fn parse(file: &Text, folder: &Path, panes: &[&'static Pane]) -> Result<Self> {
+        let text = &file.content;
         let malformed = |error: toml::de::Error| {
             let cause = format!("this is not a whole workspace: {}", error.message().trim());
-            Error::input(cause, REMEDY).at_line(line_at(error.span().map_or(0, |span| span.start)))
+            Error::input(cause, REMEDY).at_line(file.line_at(error.span().map_or(0, |span| span.start)))
         };
         match toml::from_str(text).map_err(malformed)? {
             Header { kind, .. } if kind != KIND => {
@@ -102,8 +102,8 @@ impl Workspace {
         }
         let saved: Saved = toml::from_str(text).map_err(malformed)?;
         let index_of = |command: &str| {
-            panes.iter().position(|pane| pane.profile().command == command).ok_or_else(|| {
-                let known = listed(panes.iter().map(|pane| pane.profile().command));
+            panes.iter().position(|pane| pane.command == command).ok_or_else(|| {
+                let known = listed(panes.iter().map(|pane| pane.command));
                 Error::input(format!("there is no tab {}", quoted(command)), format!("Name one of {known}."))
             })
         };
@@ -112,7 +112,7 @@ impl Workspace {
         for (command, tab) in saved.tabs {
             let located = |error: Error| {
                 let error = Error { kind: crate::error::ErrorKind::Input, ..error };
-                error.at_line(line_at(text.find(&format!("[tabs.{command}")).unwrap_or(0)))
+                error.at_line(file.line_at(text.find(&format!("[tabs.{command}")).unwrap_or(0)))
             };
             let index = index_of(&command).map_err(located)?;
             workspace.tabs[index] = tab.restored(panes[index], folder).map_err(located)?;
@@ -124,9 +124,9 @@ impl Workspace {
         let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
         let tabs = self.tabs.iter().enumerate().map(|(index, tab)| {
             let fitted = self.solutions.get(index).and_then(|solution| solution.as_ref()?.kept());
-            (tab.settings.pane.profile().command.to_owned(), SavedTab::of(tab, fitted, &folder))
+            (tab.settings.pane.command.to_owned(), SavedTab::of(tab, fitted, &folder))
         });
-        let tab = Some(self.tabs[self.current].settings.pane.profile().command.to_owned());
+        let tab = Some(self.tabs[self.current].settings.pane.command.to_owned());
         let saved = Saved { format: FORMAT, kind: KIND.into(), tab, tabs: tabs.collect() };
         let text = toml::to_string(&saved).map_err(std::io::Error::other)?;
         write_file(path, |out| Ok(out.write_all(text.as_bytes())?))
@@ -146,7 +146,7 @@ impl SavedTab {
         Self { example: settings.example.clone(), view, fitted: fitted.or(kept), steps, settings: values }
     }
 
-    fn restored(self, pane: &'static dyn Pane, folder: &Path) -> Result<Bookmark> {
+    fn restored(self, pane: &'static Pane, folder: &Path) -> Result<Bookmark> {
         let mut settings = match (&self.settings, &self.example) {
             (Some(_), _) => Settings::empty(pane),
             (None, Some(example)) => Settings::from_example(pane, example)?,
@@ -156,9 +156,8 @@ impl SavedTab {
         for (name, value) in self.settings.unwrap_or_default() {
             // A workspace from someone else must not be able to write files.
             let parameter = settings.parameter(&name).filter(|parameter| !parameter.output);
-            let unknown = || {
-                Error::input(format!("{} has no setting {}", pane.profile().command, quoted(&name)), REMEDY)
-            };
+            let unknown =
+                || Error::input(format!("{} has no setting {}", pane.command, quoted(&name)), REMEDY);
             let parameter = parameter.ok_or_else(unknown)?;
             settings.put(parameter, Some(value.restored(parameter, folder)?));
         }
@@ -177,7 +176,7 @@ impl SavedValue {
         };
         let is_small = std::fs::metadata(&source.name)
             .is_ok_and(|file| file.is_file() && file.len() <= SMALL_BYTES as u64);
-        if source.kept().is_none() && is_small && source.is_on_disk() {
+        if source.kept().is_none() && (is_small && source.is_on_disk() || source.origin == Origin::Memory) {
             let _ = source.read(settings.encoding().unwrap_or_default());
         }
         if let Some(text) = source.kept() {

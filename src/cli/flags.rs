@@ -11,7 +11,7 @@ const LONG_ABOUT: &str = "Explore the dynamic programs and EM fits of statistica
     standard output is not a terminal, it prints the result and exits.";
 const USAGE: &[&str] = &["trellis", "trellis --resume", "trellis gmm --format json"];
 
-pub fn command(panes: &[&'static dyn Pane]) -> Command {
+pub fn command(panes: &[&'static Pane]) -> Command {
     let shell = Arg::new("shell").required(true).value_parser(value_parser!(clap_complete::Shell));
     Command::new("trellis")
         .version(env!("CARGO_PKG_VERSION"))
@@ -26,12 +26,12 @@ pub fn command(panes: &[&'static dyn Pane]) -> Command {
 }
 
 /// One page: the program, then the flags of each tab's command.
-pub fn write_manual(panes: &[&'static dyn Pane], out: &mut dyn std::io::Write) -> std::io::Result<()> {
+pub fn write_manual(panes: &[&'static Pane], out: &mut dyn std::io::Write) -> std::io::Result<()> {
     clap_mangen::Man::new(command(panes)).render(out)?;
     for pane in panes {
         let mut options = Vec::new();
         clap_mangen::Man::new(tab_command(*pane)).render_options_section(&mut options)?;
-        let heading = format!(".SH \"TRELLIS {}\"", pane.profile().command.to_uppercase());
+        let heading = format!(".SH \"TRELLIS {}\"", pane.command.to_uppercase());
         out.write_all(String::from_utf8_lossy(&options).replace(".SH OPTIONS", &heading).as_bytes())?;
     }
     Ok(())
@@ -63,21 +63,13 @@ fn common() -> [Arg; 10] {
     ]
 }
 
-fn tab_command(pane: &'static dyn Pane) -> Command {
-    let examples: Vec<_> = pane
-        .profile()
-        .examples
-        .iter()
-        .map(|example| format!("  {:<18} {}", example.name, example.about))
-        .collect();
+fn tab_command(pane: &'static Pane) -> Command {
+    let examples: Vec<_> =
+        pane.examples.iter().map(|example| format!("  {:<18} {}", example.name, example.about)).collect();
     let exercise = flag("exercise", "SEED", "Start from a fresh exercise with round numbers");
-    Command::new(pane.profile().command)
-        .about(pane.profile().about)
-        .after_help(format!(
-            "Built-in examples:\n{}\n\n{}",
-            examples.join("\n"),
-            try_these(pane.profile().usage)
-        ))
+    Command::new(pane.command)
+        .about(pane.about)
+        .after_help(format!("Built-in examples:\n{}\n\n{}", examples.join("\n"), try_these(pane.usage)))
         .args_override_self(true)
         .args(Settings::parameters(pane).map(argument))
         .arg(flag("example", "NAME", "Start from a built-in example"))
@@ -115,7 +107,7 @@ fn argument(parameter: &'static Parameter) -> Arg {
 }
 
 /// The tab's parameters that were given, as typed.
-pub fn given(pane: &dyn Pane, matches: &ArgMatches) -> Vec<(&'static Parameter, String)> {
+pub fn given(pane: &Pane, matches: &ArgMatches) -> Vec<(&'static Parameter, String)> {
     let values = |parameter: &'static Parameter| {
         let typed = matches.get_many::<String>(parameter.name).into_iter().flatten();
         typed.map(move |text| (parameter, text.clone()))

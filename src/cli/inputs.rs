@@ -1,9 +1,9 @@
 //! Decides what a command works on: its flags, piped data, a workspace or an example.
 
 use super::flags;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::formats::Origin;
-use crate::view::{Job, Pane, Settings};
+use crate::view::{Pane, Settings};
 use clap::ArgMatches;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::FileType;
@@ -11,7 +11,7 @@ use std::io::{BufRead, stdin};
 
 /// The settings, and a note if an example stands in for missing input. `saved` is from a workspace.
 pub fn settings(
-    pane: &'static dyn Pane,
+    pane: &'static Pane,
     matches: Option<&ArgMatches>,
     saved: Option<Settings>,
 ) -> Result<(Settings, Option<String>)> {
@@ -46,9 +46,10 @@ pub fn settings(
         1 => return Ok((own, None)),
         _ => return Err(Error::usage("standard input is named twice", "Give a file for one of them.")),
     }
+    // Standard input may be an idle pipe that a script passed on, so it is read only if it is needed.
     if let Some(data) = data.filter(|data| !own.is_set(data))
         && is_redirected()
-        && (!has_input || is_incomplete(&own))
+        && (!has_input || (pane.needs_file)(&own))
         && has_data()
     {
         flags.push((data, "-".into()));
@@ -57,15 +58,8 @@ pub fn settings(
     if has_input {
         return Ok((own, None));
     }
-    let note = format!("No input was given, so this is the example {}.", pane.profile().examples[0].name);
+    let note = format!("No input was given, so this is the example {}.", pane.examples[0].name);
     Ok((Settings::first_example(pane).with_flags(&flags)?, Some(note)))
-}
-
-/// Standard input may be an idle pipe that a script passed on, so it is read only if it is needed.
-fn is_incomplete(settings: &Settings) -> bool {
-    let job = Job::quiet(false);
-    job.cancel.cancel();
-    settings.pane.solve(settings, &job).is_err_and(|error| error.kind == ErrorKind::Usage)
 }
 
 fn is_redirected() -> bool {

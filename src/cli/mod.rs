@@ -28,7 +28,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(panes: &[&'static dyn Pane], matches: &ArgMatches) -> Result<()> {
+fn run(panes: &[&'static Pane], matches: &ArgMatches) -> Result<()> {
     match matches.subcommand() {
         Some(("completions", own)) => return print_completions(panes, own),
         Some(("manual", _)) => return print::deliver(None, |out| Ok(flags::write_manual(panes, out)?)),
@@ -37,9 +37,8 @@ fn run(panes: &[&'static dyn Pane], matches: &ArgMatches) -> Result<()> {
     let saved = saved_workspace(panes, matches)?;
     let is_saved = saved.is_some();
     let mut workspace = saved.unwrap_or_else(|| Workspace::new(panes));
-    let command = matches
-        .subcommand_name()
-        .and_then(|name| panes.iter().position(|pane| pane.profile().command == name));
+    let command =
+        matches.subcommand_name().and_then(|name| panes.iter().position(|pane| pane.command == name));
     workspace.current = command.unwrap_or(workspace.current);
     let (pane, tab) = (panes[workspace.current], &mut workspace.tabs[workspace.current]);
     let own = matches.subcommand().map(|(_, own)| own);
@@ -82,7 +81,7 @@ fn run(panes: &[&'static dyn Pane], matches: &ArgMatches) -> Result<()> {
     app::run(app, is_changed)
 }
 
-fn saved_workspace(panes: &[&'static dyn Pane], matches: &ArgMatches) -> Result<Option<Workspace>> {
+fn saved_workspace(panes: &[&'static Pane], matches: &ArgMatches) -> Result<Option<Workspace>> {
     let path = if matches.get_flag("resume") {
         let none = || Error::input("there is no saved work to resume", "Start without --resume.");
         Some(app::newest_autosave().ok_or_else(none)?.display().to_string())
@@ -92,7 +91,7 @@ fn saved_workspace(panes: &[&'static dyn Pane], matches: &ArgMatches) -> Result<
     path.map(|path| Workspace::read(&path, panes)).transpose()
 }
 
-fn print_completions(panes: &[&'static dyn Pane], matches: &ArgMatches) -> Result<()> {
+fn print_completions(panes: &[&'static Pane], matches: &ArgMatches) -> Result<()> {
     let mut script = Vec::new();
     if let Some(shell) = matches.get_one::<clap_complete::Shell>("shell") {
         // The generator panics if a write fails, so it writes to memory.

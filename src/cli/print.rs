@@ -1,9 +1,9 @@
 //! Runs a command without the explorer.
 
 use crate::error::{Error, Result};
-use crate::formats::{visible, write_file};
+use crate::formats::{visible, visible_line, write_file};
 use crate::report::{Format, Sheet};
-use crate::view::{Job, Memo, Output, Scene, Settings, Update, find_view};
+use crate::view::{Job, Memo, Output, Scene, Settings, Stream, Update, find_view};
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressStyle};
 use rustix::fs::{FileType, Stat, fstat};
@@ -40,7 +40,7 @@ impl Request {
     pub fn prints(&self, settings: &Settings) -> bool {
         let asked =
             self.format.is_some() || self.output.is_some() || self.save.is_some() || self.sheet.is_some();
-        asked || settings.pane.streams(settings) || settings.given().any(|(parameter, _)| parameter.output)
+        asked || settings.stream().is_some() || settings.given().any(|(parameter, _)| parameter.output)
     }
 
     fn targets<'a>(&'a self, settings: &'a Settings) -> Vec<&'a str> {
@@ -67,8 +67,8 @@ impl Request {
                 return Err(Error::usage("two outputs have this name", "Give each its own.").in_file(target));
             }
         }
-        if settings.pane.streams(&settings) {
-            return self.stream(&settings, notes);
+        if let Some(stream) = settings.stream() {
+            return self.stream(stream, &settings, notes);
         }
         let format = self.format.unwrap_or(Format::Text);
         let is_page =
@@ -104,14 +104,14 @@ impl Request {
         written
     }
 
-    fn stream(&self, settings: &Settings, mut notes: Vec<String>) -> Result<()> {
+    fn stream(&self, stream: &Stream, settings: &Settings, mut notes: Vec<String>) -> Result<()> {
         if self.save.is_some() {
             return Err(Error::usage("these flags give no model to save", "Name the file with --output."));
         }
         let is_shown = self.output.is_none() && std::io::stdout().is_terminal();
         deliver(self.output.as_deref(), |out| {
-            let stream = |out: &mut dyn Write| settings.pane.stream(settings, self.format, out);
-            notes.extend(if is_shown { stream(&mut Visible(out, Vec::new())) } else { stream(out) }?);
+            let write = |out: &mut dyn Write| (stream.write)(settings, self.format, out);
+            notes.extend(if is_shown { write(&mut Visible(out, Vec::new())) } else { write(out) }?);
             Ok(())
         })?;
         tell(&notes);
@@ -131,7 +131,7 @@ impl Request {
             }
         });
         job.kept = kept;
-        let solution = settings.pane.solve(&settings, &job);
+        let solution = settings.solve(&job);
         bar.finish_and_clear();
         let solution = solution?;
         let view = find_view(&*solution, self.view.as_deref())?;
@@ -140,7 +140,9 @@ impl Request {
             let views = scene.solution.views().into_iter();
             let mut scenes =
                 views.map(|view| Scene::solved(scene.solution.clone(), scene.settings.clone(), view));
-            scene = scenes.find(Scene::has_chart).unwrap_or(scene.clone());
+            scene = scenes
+                .find(|scene| scene.solution.has_chart(scene.view, &scene.at()))
+                .unwrap_or(scene.clone());
         }
         scene.step = scene.step.min(self.step.unwrap_or(usize::MAX));
         Ok(scene)
@@ -195,10 +197,7 @@ impl Write for Visible<'_> {
 
     fn flush(&mut self) -> std::io::Result<()> {
         let line = std::mem::take(&mut self.1);
-        let line = String::from_utf8_lossy(&line);
-        let text = line.trim_end_matches(['\r', '\n']);
-        let fields: Vec<_> = text.split('\t').map(visible).collect();
-        write!(self.0, "{}{}", fields.join("\t"), &line[text.len()..])
+        self.0.write_all(visible_line(&String::from_utf8_lossy(&line)).as_bytes())
     }
 }
 

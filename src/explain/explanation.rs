@@ -26,9 +26,13 @@ impl Factor {
         Self::new(Value::Number(number))
     }
 
+    pub fn count(count: usize) -> Self {
+        Self::new(Value::Count(count as u64))
+    }
+
     /// A probability given by its natural logarithm.
     pub fn log(ln: f64) -> Self {
-        Self::new(Value::Probability(LogProb(ln)))
+        Self::new(Value::log(ln))
     }
 
     pub fn at(self, grid: &'static str, row: usize, column: usize) -> Self {

@@ -1,6 +1,7 @@
 //! A table whose cells are computed when looked at, so that its size costs nothing.
 
 use super::{Explanation, Notation, Value};
+use std::cmp::Ordering;
 
 /// A cell of a named grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +60,20 @@ impl Cell {
 
     pub fn marked(self, mark: char) -> Self {
         Self { mark: Some(mark), ..self }
+    }
+
+    /// Points back to a cell of the column before, whose row is `name` and lies so against its own.
+    pub fn pointing(self, row: Ordering, name: &str) -> Self {
+        let arrow = match row {
+            Ordering::Less => '↖',
+            Ordering::Equal => '←',
+            Ordering::Greater => '↙',
+        };
+        Self { note: format!("{arrow} {name}"), ..self.marked(arrow) }
+    }
+
+    pub fn on_path(self, mark: char) -> Self {
+        Self { note: format!("{} {mark}", self.note).trim().into(), ..self.toned(Tone::Good).marked(mark) }
     }
 
     pub fn heated(self, heat: f64) -> Self {

@@ -60,6 +60,15 @@ impl Value {
         Self::Text(text.into())
     }
 
+    pub fn probability(probability: f64) -> Self {
+        Self::log(probability.ln())
+    }
+
+    /// A probability given by its natural logarithm.
+    pub fn log(ln: f64) -> Self {
+        Self::Probability(LogProb(ln))
+    }
+
     pub fn number(&self) -> Option<f64> {
         match *self {
             Self::Blank | Self::Pending | Self::Text(_) => None,

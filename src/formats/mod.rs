@@ -1,11 +1,11 @@
 //! Readers and writers, with errors that carry file and line.
 
-pub mod arpa;
 mod atomic;
 pub mod collection;
 pub mod grammar;
 mod inert;
 pub mod model;
+pub mod ngram;
 pub mod number;
 pub mod parallel;
 pub mod sequences;
@@ -16,6 +16,6 @@ mod tokens;
 mod workbook;
 
 pub use atomic::write_file;
-pub use inert::{csv_text, visible};
+pub use inert::{csv_text, visible, visible_line};
 pub use source::{Origin, SMALL_BYTES, Source, Text, composed, not_text};
 pub use tokens::Tokens;

@@ -5,12 +5,13 @@ use crate::limits;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use parking_lot::Mutex;
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// Files up to this size stay in memory once read, and a workspace holds a copy of them.
@@ -44,7 +45,8 @@ pub enum Origin {
     Memory,
 }
 
-#[derive(Debug)]
+type Recipe = Box<dyn Fn() -> Result<String> + Send + Sync>;
+
 pub struct Source {
     /// The path as the user gave it, or a label.
     pub name: String,
@@ -53,26 +55,33 @@ pub struct Source {
     pub id: u64,
     /// A pipe can be read only once, so its bytes are kept.
     piped: OnceLock<Result<Vec<u8>>>,
+    recipe: Option<Recipe>,
     kept: Mutex<Option<(Option<&'static Encoding>, Arc<Text>)>>,
 }
 
 impl Source {
-    fn new(name: &str, origin: Origin, text: Option<Text>) -> Arc<Self> {
+    fn new(name: &str, origin: Origin) -> Self {
         static OPENED: AtomicU64 = AtomicU64::new(0);
-        let (id, kept) = (OPENED.fetch_add(1, Ordering::Relaxed), text.map(|text| (None, Arc::new(text))));
-        Arc::new(Self { name: name.into(), origin, id, piped: OnceLock::new(), kept: Mutex::new(kept) })
+        let id = OPENED.fetch_add(1, Ordering::Relaxed);
+        Self { name: name.into(), origin, id, piped: OnceLock::new(), recipe: None, kept: Mutex::default() }
     }
 
     /// `-` is standard input. Nothing is read yet.
     pub fn path(path: &str) -> Arc<Self> {
-        match path {
-            "-" => Self::new("standard input", Origin::StandardInput, None),
-            _ => Self::new(path, Origin::File, None),
-        }
+        Arc::new(match path {
+            "-" => Self::new("standard input", Origin::StandardInput),
+            _ => Self::new(path, Origin::File),
+        })
     }
 
     pub fn memory(name: &str, content: impl Into<String>) -> Arc<Self> {
-        Self::new(name, Origin::Memory, Some(Text::new(name, content)))
+        let kept = Mutex::new(Some((None, Arc::new(Text::new(name, content)))));
+        Arc::new(Self { kept, ..Self::new(name, Origin::Memory) })
+    }
+
+    /// Text that is made when it is first read, so that a key does not wait for it.
+    pub fn made(name: &str, recipe: impl Fn() -> Result<String> + Send + Sync + 'static) -> Arc<Self> {
+        Arc::new(Self { recipe: Some(Box::new(recipe)), ..Self::new(name, Origin::Memory) })
     }
 
     /// Whether a command could name this input and read the same thing again.
@@ -83,29 +92,32 @@ impl Source {
 
     /// The text, if it is in memory.
     pub fn kept(&self) -> Option<Arc<Text>> {
-        self.kept.lock().ok()?.as_ref().map(|(_, text)| text.clone())
+        self.kept.lock().as_ref().map(|(_, text)| text.clone())
     }
 
     /// The whole text: unzipped, decoded, and with `\n` or `\r\n` at the ends of lines.
     pub fn read(&self, encoding: Option<&'static Encoding>) -> Result<Arc<Text>> {
-        if let Ok(kept) = self.kept.lock()
-            && let Some((used, text)) = &*kept
+        if let Some((used, text)) = &*self.kept.lock()
             && (*used == encoding || self.origin == Origin::Memory)
         {
             return Ok(text.clone());
         }
-        let text = self.bytes().and_then(|bytes| decode(&self.name, bytes, encoding));
+        let text = match &self.recipe {
+            Some(recipe) => recipe().map(|content| Text::new(&self.name, content)),
+            None => self.bytes().and_then(|bytes| decode(&self.name, bytes, encoding)),
+        };
         let text = Arc::new(text.map_err(|error| error.in_file(&self.name))?);
-        if (text.content.len() <= SMALL_BYTES || !self.is_on_disk())
-            && let Ok(mut kept) = self.kept.lock()
-        {
-            *kept = Some((encoding, text.clone()));
+        if text.content.len() <= SMALL_BYTES || !self.is_on_disk() {
+            *self.kept.lock() = Some((encoding, text.clone()));
         }
         Ok(text)
     }
 
     /// The text as a stream of UTF-8, for inputs of any size. Bytes that are not text pass through.
     pub fn stream(&self, encoding: Option<&'static Encoding>) -> Result<(Box<dyn BufRead>, Vec<String>)> {
+        if self.recipe.is_some() {
+            self.read(encoding)?;
+        }
         if let Some(text) = self.kept() {
             return Ok((Box::new(Cursor::new(text.content.clone())), text.notes.clone()));
         }
@@ -152,6 +164,12 @@ impl Source {
             Ok(bytes)
         };
         if self.is_on_disk() { read() } else { self.piped.get_or_init(read).clone() }
+    }
+}
+
+impl std::fmt::Debug for Source {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}#{}", self.name, self.id)
     }
 }
 

@@ -15,7 +15,7 @@ mod viterbi;
 use crate::view::Pane;
 
 /// In the order of the tab bar.
-pub fn all() -> Vec<&'static dyn Pane> {
+pub fn all() -> Vec<&'static Pane> {
     vec![
         span::TAB,
         viterbi::TAB,

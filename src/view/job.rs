@@ -1,11 +1,12 @@
 //! What a tab's computation may use while it runs.
 
-use super::Solution;
+use super::{Parameter, Solution};
 use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::error::{Error, Result, quoted};
+use parking_lot::Mutex;
 use std::any::Any;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const UPDATE_GAP: Duration = Duration::from_millis(30);
@@ -52,7 +53,7 @@ impl Job {
         key: String,
         work: impl FnOnce() -> Result<T>,
     ) -> Result<Arc<T>> {
-        let memo = || self.memo.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let memo = || self.memo.0.lock();
         let known = memo().get(stage).filter(|(known, _)| *known == key).map(|(_, result)| result.clone());
         if let Some(result) = known.and_then(|result| result.downcast().ok()) {
             return Ok(result);
@@ -70,6 +71,11 @@ impl Job {
         self.cancel.check()
     }
 
+    /// Names the item of a list that an error is about. In the explorer, that is what was just typed.
+    pub fn blame(&self, error: Error, list: &Parameter, item: &str) -> Error {
+        if self.explore { error } else { error.in_file(&format!("--{} {}", list.name, quoted(item))) }
+    }
+
     /// Offers the result so far. It is built only if it will be shown.
     pub fn partial(&self, solution: impl FnOnce() -> Arc<dyn Solution>) {
         if self.explore && is_due(&self.updated[1]) {
@@ -79,7 +85,7 @@ impl Job {
 }
 
 fn is_due(updated: &Mutex<Instant>) -> bool {
-    let mut updated = updated.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut updated = updated.lock();
     let is_due = updated.elapsed() >= UPDATE_GAP;
     if is_due {
         *updated = Instant::now();

@@ -1,9 +1,10 @@
 //! Work that depends on the step or the cursor and is too slow for the drawing thread.
 
 use super::At;
+use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Work of about this many nanoseconds is done at once, since a frame can afford it.
 const AT_ONCE: usize = 1_500_000;
@@ -64,14 +65,14 @@ impl<T: Send + Sync + 'static> Later<T> {
         cost: usize,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Option<Arc<T>> {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         if let Some((_, result)) = state.finished.as_ref().filter(|(finished, _)| *finished == key) {
             return Some(result.clone());
         }
         let Some(waker) = at.waker.filter(|_| cost > AT_ONCE) else {
             drop(state);
             let result = Arc::new(work());
-            self.state().finished = Some((key, result.clone()));
+            self.0.lock().finished = Some((key, result.clone()));
             return Some(result);
         };
         if !std::mem::replace(&mut state.running, true) {
@@ -80,7 +81,7 @@ impl<T: Send + Sync + 'static> Later<T> {
                 let result = Arc::new(work());
                 let finished = State { finished: Some((key, result)), running: false };
                 // Freed after the lock is released, since freeing much memory takes time.
-                let _earlier = std::mem::replace(&mut *later.state(), finished);
+                let _earlier = std::mem::replace(&mut *later.0.lock(), finished);
             });
         }
         None
@@ -88,10 +89,6 @@ impl<T: Send + Sync + 'static> Later<T> {
 
     /// The last result for any key, to show in the meantime.
     pub fn latest(&self) -> Option<Arc<T>> {
-        self.state().finished.as_ref().map(|(_, result)| result.clone())
-    }
-
-    fn state(&self) -> MutexGuard<'_, State<T>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().finished.as_ref().map(|(_, result)| result.clone())
     }
 }

@@ -16,7 +16,7 @@ pub use job::{Job, Memo, Update};
 pub use later::{Later, Waker};
 pub use output::{Output, Scene};
 pub use page::find_view;
-pub use pane::{At, Edit, Example, Outcome, Pace, Pane, Positions, Profile, Shown, Solution, Step, View};
+pub use pane::{At, Edit, Example, Outcome, Pace, Pane, Positions, Shown, Solution, Step, Stream, View};
 pub use parameter::{Kind, Parameter, Placement};
 pub use settings::{Setting, Settings};
 pub use theme::Theme;

@@ -3,7 +3,7 @@
 use super::page::page;
 use super::{At, Positions, Settings, Solution, View};
 use crate::error::{Error, Result};
-use crate::report::{Figure, Format, Sheet};
+use crate::report::{Format, Sheet};
 use std::io::Write;
 use std::sync::Arc;
 
@@ -45,10 +45,6 @@ impl Scene {
         }
     }
 
-    pub fn has_chart(&self) -> bool {
-        self.view.panels().any(|id| matches!(self.solution.figure(id, &self.at()), Figure::Chart(_)))
-    }
-
     /// `name` is the file's, which may choose a model's syntax.
     pub fn write(&self, output: Output, name: &str, notes: &[String], out: &mut dyn Write) -> Result<()> {
         match output {
@@ -58,7 +54,7 @@ impl Scene {
                 page(&*self.solution, &panels, &self.at(), sheet).write(format, out)
             }
             Output::Model if self.solution.model_extension().is_none() => Err(Error::usage(
-                format!("{} has no model to save", self.settings.pane.profile().command),
+                format!("{} has no model to save", self.settings.pane.command),
                 "Write the result with --output instead.",
             )),
             Output::Model => self.solution.save(name, &self.at(), out),

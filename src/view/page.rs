@@ -21,7 +21,7 @@ pub fn find_view(solution: &dyn Solution, name: Option<&str>) -> Result<View> {
 /// A worksheet also states what is given: the parameters and the model.
 pub fn page<'a>(solution: &'a dyn Solution, panels: &[&str], at: &At, sheet: Sheet) -> Document<'a> {
     let settings = at.settings;
-    let mut page = Document::new(&format!("{}: {}", settings.pane.profile().title, settings.title()));
+    let mut page = Document::new(&format!("{}: {}", settings.pane.title, settings.title()));
     if sheet != Sheet::Values {
         let shown =
             Settings::parameters(settings.pane).filter(|parameter| parameter.placement == Placement::Top);

@@ -1,5 +1,5 @@
-//! What a tab supplies. The cursor, stepping, undo, workspaces, the quiz, export and the command
-//! line are all built on these two traits, so a tab has them without further code.
+//! What a tab supplies. The cursor, stepping, undo, workspaces, the quiz, export and the command line are
+//! all built on [`Pane`] and [`Solution`], so a tab has them without further code.
 
 use super::{Job, Parameter, Settings, Verb, Waker};
 use crate::error::{Error, Result};
@@ -17,8 +17,8 @@ pub struct Example {
     pub values: &'static [(&'static Parameter, &'static str)],
 }
 
-/// What a tab is called, and what it takes.
-pub struct Profile {
+/// A tab: what it is called, what it takes, and how it is solved.
+pub struct Pane {
     /// The subcommand.
     pub command: &'static str,
     /// On the tab bar.
@@ -29,46 +29,31 @@ pub struct Profile {
     pub usage: &'static [&'static str],
     /// The algorithm in a few paragraphs, ending with something to try.
     pub guide: &'static [&'static str],
-    pub parameters: &'static [&'static Parameter],
+    /// In groups, so that tabs can have some in common.
+    pub parameters: &'static [&'static [&'static Parameter]],
     /// At least one.
     pub examples: &'static [Example],
-}
-
-pub trait Pane: Sync {
-    fn profile(&self) -> &Profile;
-
-    /// A fresh exercise with round numbers, in the form of an example's values.
-    fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)>;
-
+    /// A fresh exercise with round numbers from a seed, in the form of an example's values.
+    pub exercise: fn(u64) -> Vec<(&'static Parameter, String)>,
     /// Runs off the drawing thread. The explorer and the command both call this.
-    fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>>;
-
+    pub solve: fn(&Settings, &Job) -> Result<Arc<dyn Solution>>,
+    /// The parameter that an opened file is for, judging by its first lines.
+    pub recognise: fn(&str) -> &'static Parameter,
+    /// Whether these inputs cannot do without the main file, so that piped data stands for it.
+    pub needs_file: fn(&Settings) -> bool,
     /// Tabs of one group keep their shared parameters equal.
-    fn group(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// The parameter that an opened file is for, judging by its first lines. The default is the
-    /// first file parameter.
-    fn recognise(&self, _head: &str) -> Option<&'static Parameter> {
-        None
-    }
-
-    /// Whether these settings ask for output that is written while the input is read.
-    fn streams(&self, _settings: &Settings) -> bool {
-        false
-    }
-
-    /// Writes that output in place of a report, and returns notes.
-    fn stream(
-        &self,
-        _settings: &Settings,
-        _format: Option<Format>,
-        _out: &mut dyn Write,
-    ) -> Result<Vec<String>> {
-        Ok(Vec::new())
-    }
+    pub group: Option<&'static str>,
+    pub stream: Option<Stream>,
 }
+
+/// Output that is written while the input is read, in place of a report.
+pub struct Stream {
+    /// The parameter that asks for it.
+    pub flag: &'static Parameter,
+    pub write: fn(&Settings, Option<Format>, &mut dyn Write) -> Result<Notes>,
+}
+
+type Notes = Vec<String>;
 
 /// A set of panels that are shown together.
 #[derive(Clone, Copy, Debug)]
@@ -245,5 +230,11 @@ pub trait Solution: Send + Sync {
     /// Fitted parameters for a workspace to hold. They come back through [`Job::kept`].
     fn kept(&self) -> Option<String> {
         None
+    }
+}
+
+impl dyn Solution {
+    pub fn has_chart(&self, view: View, at: &At) -> bool {
+        view.panels().any(|id| matches!(self.figure(id, at), Figure::Chart(_)))
     }
 }

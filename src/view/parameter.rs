@@ -73,6 +73,13 @@ pub struct Parameter {
     pub verb: Option<Verb>,
 }
 
+/// A tab may give a common parameter its own help or place, and it is still the same one.
+impl PartialEq for Parameter {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
 pub const SEED: Parameter = Parameter::integer("seed", 0, u64::MAX, "0")
     .help("Seeds everything random. The same input and seed give the same result")
     .place(Placement::FlagOnly);

@@ -2,7 +2,7 @@
 //! and the copied command all work on this alone.
 
 use super::parameter::{ENCODING, NOTATION, SEED};
-use super::{Kind, Pane, Parameter};
+use super::{Job, Kind, Pane, Parameter, Solution, Stream};
 use crate::error::{Error, Result, listed, quoted};
 use crate::explain::Notation;
 use crate::formats::{Origin, Source, Text, number};
@@ -35,7 +35,7 @@ impl PartialEq for Setting {
 
 #[derive(Clone)]
 pub struct Settings {
-    pub pane: &'static dyn Pane,
+    pub pane: &'static Pane,
     /// The example that these settings started from.
     pub example: Option<String>,
     values: BTreeMap<&'static str, Setting>,
@@ -48,25 +48,25 @@ impl PartialEq for Settings {
 }
 
 impl Settings {
-    pub fn empty(pane: &'static dyn Pane) -> Self {
+    pub fn empty(pane: &'static Pane) -> Self {
         Self { pane, example: None, values: BTreeMap::new() }
     }
 
-    pub fn first_example(pane: &'static dyn Pane) -> Self {
-        Self::from_example(pane, pane.profile().examples[0].name).unwrap_or_else(|_| Self::empty(pane))
+    pub fn first_example(pane: &'static Pane) -> Self {
+        Self::from_example(pane, pane.examples[0].name).unwrap_or_else(|_| Self::empty(pane))
     }
 
     /// A built-in example, or `exercise-N`.
-    pub fn from_example(pane: &'static dyn Pane, name: &str) -> Result<Self> {
-        let known = pane.profile().examples.iter().find(|example| example.name.eq_ignore_ascii_case(name));
+    pub fn from_example(pane: &'static Pane, name: &str) -> Result<Self> {
+        let known = pane.examples.iter().find(|example| example.name.eq_ignore_ascii_case(name));
         let values = match (known, name.strip_prefix(EXERCISE).and_then(|seed| seed.parse().ok())) {
             (Some(example), _) => {
                 example.values.iter().map(|&(parameter, text)| (parameter, text.into())).collect()
             }
-            (None, Some(seed)) => pane.exercise(seed),
+            (None, Some(seed)) => (pane.exercise)(seed),
             (None, None) => {
-                let names = listed(pane.profile().examples.iter().map(|example| example.name));
-                let cause = format!("{} has no example {}", pane.profile().command, quoted(name));
+                let names = listed(pane.examples.iter().map(|example| example.name));
+                let cause = format!("{} has no example {}", pane.command, quoted(name));
                 return Err(Error::usage(cause, format!("Choose one of {names}.")));
             }
         };
@@ -86,7 +86,7 @@ impl Settings {
     pub fn with_flags(mut self, flags: &[(&'static Parameter, String)]) -> Result<Self> {
         let mut changes: Vec<(&Parameter, Option<Setting>)> = Vec::new();
         for (parameter, typed) in flags {
-            let earlier = changes.iter_mut().find(|(known, _)| known.name == parameter.name);
+            let earlier = changes.iter_mut().find(|(known, _)| known == parameter);
             match (earlier, Self::parse(parameter, typed)?) {
                 (Some((_, Some(Setting::List(items)))), Some(Setting::List(more))) => items.extend(more),
                 (_, setting) => changes.push((parameter, setting)),
@@ -96,8 +96,17 @@ impl Settings {
         Ok(self)
     }
 
-    pub fn exercise(pane: &'static dyn Pane, seed: u64) -> Result<Self> {
+    pub fn exercise(pane: &'static Pane, seed: u64) -> Result<Self> {
         Self::from_example(pane, &format!("{EXERCISE}{seed}"))
+    }
+
+    pub fn solve(&self, job: &Job) -> Result<Arc<dyn Solution>> {
+        (self.pane.solve)(self, job)
+    }
+
+    /// The stream that these settings ask for in place of a report.
+    pub fn stream(&self) -> Option<&'static Stream> {
+        self.pane.stream.as_ref().filter(|stream| self.is_set(stream.flag))
     }
 
     /// Only what the user gave or changed.
@@ -115,10 +124,11 @@ impl Settings {
     }
 
     /// The tab's own parameters, then those that every command has.
-    pub fn parameters(pane: &dyn Pane) -> impl Iterator<Item = &'static Parameter> + use<> {
-        let own = pane.profile().parameters;
-        let absent = move |common: &&Parameter| own.iter().all(|parameter| parameter.name != common.name);
-        own.iter().copied().chain([&SEED, &ENCODING].into_iter().filter(absent))
+    pub fn parameters(pane: &Pane) -> impl Iterator<Item = &'static Parameter> + use<> {
+        let own = pane.parameters.iter().copied().flatten().copied();
+        let declared = own.clone();
+        let absent = move |common: &&Parameter| declared.clone().all(|parameter| parameter != *common);
+        own.chain([&SEED, &ENCODING].into_iter().filter(absent))
     }
 
     pub fn parameter(&self, name: &str) -> Option<&'static Parameter> {
@@ -216,6 +226,10 @@ impl Settings {
         self.text(&SEED).parse().unwrap_or_default()
     }
 
+    pub fn reseed(&mut self) {
+        self.put(&SEED, Some(Setting::Text(self.seed().wrapping_add(1).to_string())));
+    }
+
     pub fn notation(&self) -> Notation {
         Notation::named(self.text(&NOTATION))
     }
@@ -265,9 +279,7 @@ impl Settings {
     /// Text that differs whenever one of `parameters` does, to key a [`super::Memo`].
     pub fn key<'p>(&self, parameters: impl IntoIterator<Item = &'p Parameter>) -> String {
         let part = |parameter: &Parameter| match self.get(parameter) {
-            Some(Setting::File(source)) => {
-                format!("{}#{} {};", parameter.name, source.id, self.text(&ENCODING))
-            }
+            Some(Setting::File(source)) => format!("{}={source:?} {};", parameter.name, self.text(&ENCODING)),
             Some(setting) => format!("{}={setting:?};", parameter.name),
             None => String::new(),
         };
@@ -290,7 +302,7 @@ impl Settings {
                 self.text(parameter).trim_end_matches('/').rsplit('/').next().unwrap_or("")
             }
             (None, Some(example)) => example,
-            (None, None) => self.pane.profile().command,
+            (None, None) => self.pane.command,
         }
     }
 }

@@ -33,10 +33,9 @@ fn the_quiz_marks_the_cells_that_were_picked() {
 fn a_seed_gives_one_exercise_and_another_seed_another() {
     let desk = Desk::new();
     for pane in trellis::panes::all() {
-        let exercise =
-            |seed| desk.run(&format!("{} --exercise {seed} --format json", pane.profile().command)).ok();
+        let exercise = |seed| desk.run(&format!("{} --exercise {seed} --format json", pane.command)).ok();
         assert_eq!(exercise(1), exercise(1));
-        assert!((2..5).any(|seed| exercise(seed) != exercise(1)), "{}", pane.profile().command);
+        assert!((2..5).any(|seed| exercise(seed) != exercise(1)), "{}", pane.command);
     }
     Explorer::on("viterbi").press("Q r").shows("exercise-1").shows("Quiz").press("r").shows("exercise-2");
 }
@@ -69,8 +68,8 @@ fn the_explorer_exports_what_the_command_line_does() {
 #[test]
 fn help_gives_the_algorithm_and_the_keys() {
     for pane in trellis::panes::all() {
-        let mut explorer = Explorer::on(pane.profile().command);
-        let first_word = pane.profile().guide[0].split(' ').next().unwrap();
+        let mut explorer = Explorer::on(pane.command);
+        let first_word = pane.guide[0].split(' ').next().unwrap();
         explorer.press("?").shows(first_word).press("End").shows("Undo and redo");
     }
 }

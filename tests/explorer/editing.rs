@@ -1,6 +1,7 @@
 //! Changing things, following numbers, and undo.
 
-use super::Explorer;
+use super::{Explorer, pane};
+use trellis::view::{Pane, Settings, Theme};
 
 #[test]
 fn a_change_follows_at_once_and_the_step_stays() {
@@ -37,13 +38,29 @@ fn enter_goes_to_a_source_and_backspace_comes_back() {
 #[test]
 fn a_paused_screen_depends_only_on_the_step() {
     for pane in trellis::panes::all() {
-        let mut explorer = Explorer::on(pane.profile().command);
+        let mut explorer = Explorer::on(pane.command);
         let direct = explorer.press("g n n").screen();
-        assert_eq!(explorer.press("G p g n n n p").screen(), direct, "{}", pane.profile().command);
+        assert_eq!(explorer.press("G p g n n n p").screen(), direct, "{}", pane.command);
     }
 }
 
 #[test]
 fn escape_never_quits() {
     assert_eq!(Explorer::on("span").press("Esc ? Esc Esc").hides("Span: help").app.take_effects(), []);
+}
+
+#[test]
+fn a_solve_that_panics_is_shown_and_the_last_good_state_stays() {
+    static FRAGILE: std::sync::LazyLock<Pane> = std::sync::LazyLock::new(|| Pane {
+        solve: |settings, job| {
+            assert_eq!(settings.text(settings.parameter("skip").unwrap()), "8", "on purpose");
+            (pane("span").solve)(settings, job)
+        },
+        stream: None,
+        ..*pane("span")
+    });
+    let mut explorer = Explorer::themed(Settings::first_example(&FRAGILE), Theme::FULL);
+    let before = explorer.screen();
+    explorer.press("+").shows("Trellis itself failed").shows("on purpose");
+    assert_eq!(explorer.press("Esc").screen(), before);
 }

@@ -10,17 +10,16 @@ use trellis::explain::{Grid, Value};
 use trellis::report::{Format, Sheet};
 use trellis::view::{At, Job, Motion, Output, Pane, Scene, Settings, Theme};
 
-fn starts(pane: &'static dyn Pane) -> impl Iterator<Item = Settings> {
-    let examples =
-        pane.profile().examples.iter().map(move |example| Settings::from_example(pane, example.name));
+fn starts(pane: &'static Pane) -> impl Iterator<Item = Settings> {
+    let examples = pane.examples.iter().map(move |example| Settings::from_example(pane, example.name));
     examples.chain((1..=3).map(move |seed| Settings::exercise(pane, seed))).map(Result::unwrap)
 }
 
 /// Each view at its first, last and two middle steps.
-fn scenes(pane: &'static dyn Pane) -> Vec<(String, Scene)> {
+fn scenes(pane: &'static Pane) -> Vec<(String, Scene)> {
     let mut scenes = Vec::new();
     for settings in starts(pane) {
-        let solution = pane.solve(&settings, &Job::quiet(true)).unwrap();
+        let solution = settings.solve(&Job::quiet(true)).unwrap();
         assert_eq!(solution.problem(), None, "{}", settings.title());
         for view in solution.views() {
             let solved = Scene::solved(solution.clone(), settings.clone(), view);
@@ -39,7 +38,7 @@ fn cells(grid: &Grid) -> impl Iterator<Item = (usize, usize)> + use<> {
     (0..len).step_by((len / 60) | 1).map(move |index| (index / columns, index % columns))
 }
 
-fn explanations_come_to_their_cells(pane: &'static dyn Pane) {
+fn explanations_come_to_their_cells(pane: &'static Pane) {
     let mut worked = 0;
     for (name, scene) in scenes(pane) {
         let (solution, at) = (&scene.solution, scene.at());
@@ -83,9 +82,9 @@ fn explanations_come_to_their_cells(pane: &'static dyn Pane) {
     assert!(worked > 100, "only {worked} cells had working");
 }
 
-fn every_view_exports(pane: &'static dyn Pane) {
+fn every_view_exports(pane: &'static Pane) {
     let settings = Settings::first_example(pane);
-    let solution = pane.solve(&settings, &Job::quiet(true)).unwrap();
+    let solution = settings.solve(&Job::quiet(true)).unwrap();
     for view in solution.views() {
         let scene = Scene::solved(solution.clone(), settings.clone(), view);
         let written = |output| {
@@ -97,13 +96,13 @@ fn every_view_exports(pane: &'static dyn Pane) {
         let latex = written(Output::Page(Format::Latex, Sheet::Worked));
         assert!(latex.ends_with("\\end{document}\n"));
         assert_eq!(latex.chars().find(|c| *c > 'ſ' && !"…–‹›".contains(*c)), None, "pdfLaTeX refuses it");
-        if scene.has_chart() {
+        if scene.solution.has_chart(scene.view, &scene.at()) {
             assert!(!written(Output::Page(Format::Svg, Sheet::Values)).contains("NaN"));
         }
     }
 }
 
-fn every_view_draws_in_plain_ascii(pane: &'static dyn Pane) {
+fn every_view_draws_in_plain_ascii(pane: &'static Pane) {
     let mut explorer = Explorer::themed(Settings::first_example(pane), Theme { colour: false, ascii: true });
     explorer.size = (120, 40);
     let keys = ["G", "g n n", "? PageDown", "Esc Tab", "Tab", "v"];
@@ -116,7 +115,7 @@ fn every_view_draws_in_plain_ascii(pane: &'static dyn Pane) {
 }
 
 /// `s` and `y` are left out, since they write files.
-fn random_keys_and_sizes_break_nothing(pane: &'static dyn Pane) {
+fn random_keys_and_sizes_break_nothing(pane: &'static Pane) {
     let keys: Vec<_> = "n n n p g G Space + + - - Enter Enter Enter Backspace Tab Tab BackTab Up Down Down Left Right Right \
         PageUp PageDown Home End v v V F u Ctrl-R Q ! ? Esc Esc i w m c z Z N a e x r L f < >"
         .split_whitespace()
@@ -140,7 +139,7 @@ fn random_keys_and_sizes_break_nothing(pane: &'static dyn Pane) {
     ];
     let seed = std::env::var("TRELLIS_KEY_SEED").map_or(0, |seed| seed.parse().unwrap());
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    for settings in starts(pane).take(pane.profile().examples.len() + 1) {
+    for settings in starts(pane).take(pane.examples.len() + 1) {
         let mut explorer = Explorer::themed(settings, Theme::FULL);
         for _ in 0..300 {
             let position = Position::new(random.random_range(0..80), random.random_range(1..24));
@@ -159,7 +158,7 @@ fn random_keys_and_sizes_break_nothing(pane: &'static dyn Pane) {
     }
 }
 
-fn a_quiz_and_a_workspace_come_for_nothing(pane: &'static dyn Pane) {
+fn a_quiz_and_a_workspace_come_for_nothing(pane: &'static Pane) {
     let mut explorer = Explorer::themed(Settings::exercise(pane, 7).unwrap(), Theme::FULL);
     explorer.press("G");
     let has_quiz = (0..10).any(|_| {

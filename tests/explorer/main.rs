@@ -19,8 +19,8 @@ struct Explorer {
     size: (u16, u16),
 }
 
-fn pane(command: &str) -> &'static dyn Pane {
-    *trellis::panes::all().iter().find(|pane| pane.profile().command == command).unwrap()
+fn pane(command: &str) -> &'static Pane {
+    *trellis::panes::all().iter().find(|pane| pane.command == command).unwrap()
 }
 
 impl Explorer {
@@ -33,8 +33,7 @@ impl Explorer {
     fn themed(settings: Settings, theme: Theme) -> Self {
         let panes = trellis::panes::all();
         let mut workspace = Workspace::new(&panes);
-        let index =
-            panes.iter().position(|pane| pane.profile().command == settings.pane.profile().command).unwrap();
+        let index = panes.iter().position(|pane| pane.command == settings.pane.command).unwrap();
         (workspace.current, workspace.tabs[index]) = (index, Bookmark::new(settings));
         Self::of(workspace, theme)
     }

@@ -5,8 +5,8 @@ use super::Explorer;
 #[test]
 fn each_tab_looks_as_it_was_last_approved() {
     for pane in trellis::panes::all() {
-        let mut explorer = Explorer::on(pane.profile().command);
-        insta::assert_snapshot!(pane.profile().command, explorer.press("g n n n n").screen());
+        let mut explorer = Explorer::on(pane.command);
+        insta::assert_snapshot!(pane.command, explorer.press("g n n n n").screen());
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{Explorer, pane};
 use crate::support::{Desk, TRELLIS};
 use trellis::app::Workspace;
+use trellis::formats::Text;
 use trellis::report::Format;
 use trellis::view::{Job, Output, Scene, Settings, Theme};
 
@@ -13,7 +14,7 @@ fn path(desk: &Desk, name: &str) -> String {
 }
 
 fn result(settings: &Settings) -> serde_json::Value {
-    let solution = settings.pane.solve(settings, &Job::quiet(true)).unwrap();
+    let solution = settings.solve(&Job::quiet(true)).unwrap();
     let (view, mut out) = (solution.views()[0], Vec::new());
     Scene::solved(solution, settings.clone(), view)
         .write(Output::Report(Format::Json), "", &[], &mut out)
@@ -50,7 +51,7 @@ fn assert_copy_reproduces(explorer: &mut Explorer, desk: &Desk) -> String {
 fn the_copied_command_reproduces_every_tab_after_edits() {
     let desk = Desk::new();
     for pane in trellis::panes::all() {
-        let mut explorer = Explorer::on(pane.profile().command);
+        let mut explorer = Explorer::on(pane.command);
         assert_copy_reproduces(&mut explorer, &desk);
         assert_copy_reproduces(explorer.press("G + BackTab Down Down + +"), &desk);
     }
@@ -142,18 +143,17 @@ fn a_workspace_cannot_make_a_command_write_files() {
     for (pane, parameter) in outputs {
         let text = format!(
             "format = 1\nkind = \"workspace\"\n[tabs.{}.settings]\n{} = \"x\"\n",
-            pane.profile().command,
-            parameter.name
+            pane.command, parameter.name
         );
-        assert!(Workspace::parse(&text, "".as_ref(), &trellis::panes::all()).is_err());
+        assert!(Workspace::parse(&Text::new("", text), "".as_ref(), &trellis::panes::all()).is_err());
     }
 }
 
 #[test]
 fn every_example_survives_a_workspace() {
     let (desk, panes) = (Desk::new(), trellis::panes::all());
-    for (index, command) in panes.iter().map(|pane| pane.profile().command).enumerate() {
-        for example in pane(command).profile().examples {
+    for (index, command) in panes.iter().map(|pane| pane.command).enumerate() {
+        for example in pane(command).examples {
             let settings = Settings::from_example(pane(command), example.name).unwrap();
             Explorer::themed(settings.clone(), Theme::FULL)
                 .app
@@ -170,7 +170,8 @@ fn every_example_survives_a_workspace() {
 #[test]
 fn a_workspace_of_format_1_opens_whole() {
     let workspace =
-        Workspace::parse(include_str!("format-1.toml"), "".as_ref(), &trellis::panes::all()).unwrap();
+        Workspace::parse(&Text::new("", include_str!("format-1.toml")), "".as_ref(), &trellis::panes::all())
+            .unwrap();
     let mut explorer = Explorer::of(workspace, Theme::FULL);
     explorer
         .shows("[2 Viterbi]")

@@ -36,7 +36,7 @@ struct Tab {
 
 impl Tab {
     fn open(command: &str, example: &str, flags: &[(&str, &str)]) -> Self {
-        let pane = *trellis::panes::all().iter().find(|pane| pane.profile().command == command).unwrap();
+        let pane = *trellis::panes::all().iter().find(|pane| pane.command == command).unwrap();
         let settings = Settings::from_example(pane, example).unwrap();
         let flags: Vec<_> =
             flags.iter().map(|(name, text)| (settings.parameter(name).unwrap(), text.to_string())).collect();
@@ -44,7 +44,7 @@ impl Tab {
     }
 
     fn solved(settings: Settings, memo: Memo) -> Self {
-        let solution = settings.pane.solve(&settings, &Job::new(true, memo.clone(), |_| {})).unwrap();
+        let solution = settings.solve(&Job::new(true, memo.clone(), |_| {})).unwrap();
         let view = solution.views()[0];
         Self { scene: Scene::solved(solution, settings, view), memo }
     }

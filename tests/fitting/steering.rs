@@ -106,7 +106,7 @@ fn a_workspace_opens_on_its_kept_start_without_a_search() {
     let (tab, other) = (Tab::open("gmm", "clouds", &[]), Tab::open("gmm", "clouds", &[("seed", "5")]));
     let (settings, mut job) = (tab.scene.settings.clone(), Job::quiet(true));
     job.kept = other.scene.solution.kept();
-    let scene = Scene::solved(settings.pane.solve(&settings, &job).unwrap(), settings, tab.scene.view);
+    let scene = Scene::solved(settings.solve(&job).unwrap(), settings, tab.scene.view);
     assert_ne!(tab.json(), other.json());
     assert_eq!(Tab { scene, memo: Memo::default() }.json(), other.json());
 }

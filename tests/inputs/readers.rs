@@ -37,10 +37,11 @@ fn command(reader: &str) -> (&'static str, &'static str, &'static [(&'static str
 pub fn feed(reader: &str, text: &str) -> bool {
     let panes = trellis::panes::all();
     if reader == "workspace" {
-        return trellis::app::Workspace::parse(text, "".as_ref(), &panes).is_ok();
+        return trellis::app::Workspace::parse(&trellis::formats::Text::new("", text), "".as_ref(), &panes)
+            .is_ok();
     }
     let (command, fed, others) = command(reader);
-    let pane = *panes.iter().find(|pane| pane.profile().command == command).unwrap();
+    let pane = *panes.iter().find(|pane| pane.command == command).unwrap();
     let mut settings = Settings::empty(pane);
     for (name, value) in others.iter().copied().chain([(fed, text)]) {
         let parameter = settings.parameter(name).unwrap();
@@ -52,7 +53,7 @@ pub fn feed(reader: &str, text: &str) -> bool {
         settings.put(parameter, Some(setting));
     }
     let Some(solution) =
-        pane.solve(&settings, &Job::quiet(false)).ok().filter(|solution| solution.problem().is_none())
+        settings.solve(&Job::quiet(false)).ok().filter(|solution| solution.problem().is_none())
     else {
         return false;
     };

@@ -8,7 +8,7 @@ use trellis::formats::Source;
 use trellis::view::{Job, Outcome, Scene, Setting, Settings, Solution, Verb};
 
 fn example(name: &str) -> Settings {
-    let pane = trellis::panes::all().into_iter().find(|pane| pane.profile().command == "lsa").unwrap();
+    let pane = trellis::panes::all().into_iter().find(|pane| pane.command == "lsa").unwrap();
     Settings::from_example(pane, name).unwrap()
 }
 
@@ -18,7 +18,7 @@ fn set(mut settings: Settings, name: &str, value: &str) -> Settings {
 }
 
 fn solve(settings: &Settings, job: &Job) -> Arc<dyn Solution> {
-    settings.pane.solve(settings, job).unwrap()
+    settings.solve(job).unwrap()
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn a_new_rank_needs_no_new_decomposition() {
         assert!(solution.headline(&scene.at()).contains(&format!("at rank {rank},")));
     }
     let further = set(settings, "rank", "200");
-    assert_eq!(further.pane.solve(&further, &job).err().unwrap().kind, ErrorKind::Cancelled);
+    assert_eq!(further.solve(&job).err().unwrap().kind, ErrorKind::Cancelled);
 }
 
 #[test]

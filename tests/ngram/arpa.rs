@@ -3,7 +3,7 @@
 use crate::support::{Desk, assert_near};
 use crate::{EVERYDAY, column, number};
 use rand::{RngExt, SeedableRng};
-use trellis::formats::arpa;
+use trellis::formats::ngram::arpa;
 use trellis::models::ngram::{Model, START};
 
 /// As after pruning, the trigram's suffix `b a` is not listed.

@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use trellis::cancel::Cancel;
-use trellis::formats::arpa::{self, Corpus, Splitter, Splitting, Units};
+use trellis::formats::ngram::{Corpus, Splitter, Splitting, Units, arpa};
 use trellis::models::ngram::{Counts, Estimate, Merges, Method, Model, START, Sentences, Smoothing};
 
 /// Low numbers are far more frequent. Some corpora have `<unk>`, so that a context may have seen every word.

@@ -7,14 +7,14 @@ use trellis::explain::{Grid, Place};
 use trellis::view::{Edit, Job, Scene, Settings, Verb, find_view};
 
 fn settings(flags: &[(&str, &str)]) -> Settings {
-    let pane = trellis::panes::all().into_iter().find(|pane| pane.profile().command == "ngram").unwrap();
+    let pane = trellis::panes::all().into_iter().find(|pane| pane.command == "ngram").unwrap();
     let mut settings = Settings::first_example(pane);
     flags.iter().for_each(|(name, value)| settings.set(settings.parameter(name).unwrap(), value).unwrap());
     settings
 }
 
 fn scene(settings: &Settings, view: &str, job: &Job) -> Scene {
-    let solution = settings.pane.solve(settings, job).unwrap();
+    let solution = settings.solve(job).unwrap();
     Scene::solved(Arc::clone(&solution), settings.clone(), find_view(&*solution, Some(view)).unwrap())
 }
 

@@ -4,12 +4,12 @@ use trellis::explain::{Notation, Place, Value};
 use trellis::report::{Format, Sheet};
 use trellis::view::{At, Edit, Job, Output, Pane, Scene, Settings, Verb, find_view};
 
-pub fn pane() -> &'static dyn Pane {
-    trellis::panes::all().into_iter().find(|pane| pane.profile().command == "parse").unwrap()
+pub fn pane() -> &'static Pane {
+    trellis::panes::all().into_iter().find(|pane| pane.command == "parse").unwrap()
 }
 
 fn solved(settings: Settings, view: &str) -> Scene {
-    let solution = pane().solve(&settings, &Job::quiet(true)).unwrap();
+    let solution = settings.solve(&Job::quiet(true)).unwrap();
     let view = find_view(&*solution, Some(view)).unwrap();
     Scene::solved(solution, settings, view)
 }
@@ -33,7 +33,8 @@ fn page(scene: &Scene) -> String {
 fn after(verb: Verb, rule: usize, typed: Option<&str>) -> String {
     let scene = example("astronomers", "chart");
     let mut settings = scene.settings.clone();
-    match scene.solution.act(verb, Place::new("rules", rule, 0), typed, &scene.at(), &mut settings) {
+    let acted = scene.solution.act(verb, Place::new("rules", rule, 0), typed, &scene.at(), &mut settings);
+    match acted.and_then(|_| settings.solve(&Job::quiet(true))) {
         Ok(_) => written(&solved(settings, "chart"), Output::Model),
         Err(error) => error.cause,
     }
@@ -110,7 +111,9 @@ fn raising_a_rule_flips_the_attachment_even_if_keys_outrun_the_solver() {
 fn a_symbols_probabilities_can_be_typed_whole_and_stay_as_typed() {
     let scene = example("astronomers", "chart");
     let (mut settings, rule) = (scene.settings.clone(), Place::new("rules", 1, 0));
-    assert!(scene.solution.edit(rule, Edit::Typed("0.2 0.3"), &scene.at(), &mut settings).is_err());
+    let mut short = settings.clone();
+    scene.solution.edit(rule, Edit::Typed("0.2 0.3"), &scene.at(), &mut short).unwrap();
+    assert!(short.solve(&Job::quiet(true)).is_err_and(|error| error.cause.ends_with("would sum to 0.5")));
     scene.solution.edit(rule, Edit::Typed("1/3 2/3"), &scene.at(), &mut settings).unwrap();
     let edited = solved(settings, "chart");
     let rules = edited.solution.figure("rules", &edited.at()).grid().unwrap();
@@ -123,7 +126,7 @@ fn rules_are_added_rewritten_and_removed_and_the_others_make_room() {
         (Verb::Add, 0, Some("VP -> V [0.5]"), "VP -> V NP [0.35]\nVP -> VP PP [0.15]\nVP -> V [0.5]\n"),
         (Verb::Add, 0, Some("V -> 'heard'"), "V -> 'saw' [0.5]\nV -> 'heard' [0.5]\n"),
         (Verb::Add, 0, Some("D -> 'a' [0.2] | 'the'"), "D -> 'a' [0.2]\nD -> 'the' [0.8]\n"),
-        (Verb::Add, 0, Some("V -> 'saw'"), "has V → 'saw' already"),
+        (Verb::Add, 0, Some("V -> 'saw'"), "has V -> 'saw' already"),
         (Verb::Rename, 2, Some("VP -> V NP PP"), "VP -> V NP [0.7]\nVP -> V NP PP [0.3]\n"),
         (Verb::Rename, 2, Some("S -> VP"), "S -> NP VP [0.5]\nVP -> V NP [1]\nS -> VP [0.5]\n"),
         (Verb::Remove, 2, None, "VP -> V NP [1]\nNP"),
@@ -152,4 +155,14 @@ fn with_no_parse_the_largest_pieces_and_the_missing_word_are_shown() {
     assert!(
         written(&solved(settings, "trees"), Output::Page(Format::Svg, Sheet::Values)).contains("&lt;b&gt;")
     );
+}
+
+#[test]
+fn the_command_line_makes_the_same_edits_and_names_one_that_fails() {
+    let desk = crate::support::Desk::new().with("g.cfg", "S -> add 'b' | 'c'\nadd -> 'a' | 'z'\n");
+    let edits = r#"--set "add -> 'a' [1/4]" --set "add add -> 'y' [0.2]" --set "S -> 'c' => S -> 'd'""#;
+    let saved = desk.run(&format!(r#"parse g.cfg {edits} --set "remove add -> 'z'" --save -"#)).ok();
+    assert_eq!(saved, "S -> add 'b' [0.5]\nS -> 'd' [0.5]\nadd -> 'a' [0.5]\nadd -> 'y' [0.5]\n");
+    desk.run(r#"parse g.cfg --set "S -> 'q' [0.1]""#).fails(1, &["--set", "no rule S -> 'q'", "put add"]);
+    desk.run(r#"parse g.cfg --set "S -> 'c'""#).fails(1, &["no probability"]);
 }

@@ -176,7 +176,7 @@ fn every_cell_and_converted_rule_comes_to_its_working() {
             Some(Setting::File(Source::memory("random", &text))),
         );
         settings.set(settings.parameter("sentence").unwrap(), "a b b a").unwrap();
-        let solution = pane.solve(&settings, &Job::quiet(true)).unwrap();
+        let solution = settings.solve(&Job::quiet(true)).unwrap();
         for view in solution.views() {
             let solved = Scene::solved(solution.clone(), settings.clone(), view);
             for scene in

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use trellis::error::Error;
 use trellis::models::span::*;
 
-pub const UNWATCHED: Watch = &|_| Ok(());
+pub const UNWATCHED: trellis::cancel::Progress = &|_| Ok(());
 
 fn table(skip: usize, lambda: f64, length: usize) -> Table {
     Table::new(Process::new(skip, lambda).unwrap(), length, UNWATCHED).unwrap()
@@ -133,7 +133,7 @@ fn a_long_plateau_is_not_taken_for_the_limit() {
 
 #[test]
 fn long_work_can_be_stopped() {
-    let (process, stop): (_, Watch) = (Process::new(1, 10_000.0).unwrap(), &|_| Err(Error::cancelled()));
+    let (process, stop): _ = (Process::new(1, 10_000.0).unwrap(), &|_| Err(Error::cancelled()));
     assert_eq!(Table::new(process, 10_000_000, stop).err(), Some(Error::cancelled()));
     assert!(Observed::simulate(&Sampler::new(process, 0), 1_000_000_000, 10, stop).is_err());
 }

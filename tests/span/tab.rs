@@ -18,7 +18,7 @@ fn settings(values: &[(&str, &str)]) -> Settings {
 
 /// Solves, then looks at the last step of each view.
 fn each_view(settings: &Settings, mut look: impl FnMut(&dyn Solution, View, &At)) {
-    let solution = settings.pane.solve(settings, &Job::quiet(true)).unwrap();
+    let solution = settings.solve(&Job::quiet(true)).unwrap();
     assert_eq!(solution.problem(), None);
     for view in solution.views() {
         let (timeline, positions) = (view.timeline, &Positions::new());

@@ -3,12 +3,12 @@ use trellis::explain::{Grid, Place, Value};
 use trellis::view::{At, Edit, Job, Outcome, Scene, Settings, Verb, find_view};
 
 fn scene(example: &str, view: &str, changes: &[(&str, &str)]) -> Scene {
-    let pane = trellis::panes::all().into_iter().find(|pane| pane.profile().command == "tag").unwrap();
+    let pane = trellis::panes::all().into_iter().find(|pane| pane.command == "tag").unwrap();
     let mut settings = Settings::from_example(pane, example).unwrap();
     for (name, value) in changes {
         settings.set(settings.parameter(name).unwrap(), value).unwrap();
     }
-    let solution = pane.solve(&settings, &Job::quiet(true)).unwrap();
+    let solution = settings.solve(&Job::quiet(true)).unwrap();
     Scene::solved(solution.clone(), settings, find_view(&*solution, Some(view)).unwrap())
 }
 
@@ -139,7 +139,7 @@ fn each_hmm_tab_can_solve_what_is_sent_to_it() {
         );
         let Ok(Outcome::Send(tab, values)) = sent else { panic!("nothing was sent to {command}") };
         assert_eq!(tab, command);
-        let pane = trellis::panes::all().into_iter().find(|pane| pane.profile().command == tab).unwrap();
+        let pane = trellis::panes::all().into_iter().find(|pane| pane.command == tab).unwrap();
         let mut settings = Settings::empty(pane);
         values
             .into_iter()
@@ -147,6 +147,6 @@ fn each_hmm_tab_can_solve_what_is_sent_to_it() {
         if let Some(iterations) = settings.parameter("iterations") {
             settings.set(iterations, "2").unwrap();
         }
-        assert_eq!(pane.solve(&settings, &Job::quiet(false)).unwrap().problem(), None);
+        assert_eq!(settings.solve(&Job::quiet(false)).unwrap().problem(), None);
     }
 }

@@ -172,7 +172,7 @@ proptest! {
             settings.put(settings.parameter(name).unwrap(), Some(Setting::File(Source::memory(name, text))));
         }
         settings.set(settings.parameter(flag.0).unwrap(), flag.1).unwrap();
-        if let Ok(solution) = pane.solve(&settings, &Job::quiet(true)) && solution.problem().is_none() {
+        if let Ok(solution) = settings.solve(&Job::quiet(true)) && solution.problem().is_none() {
             let mut out = Vec::new();
             solution.report(&settings).unwrap().write(trellis::report::Format::Json, &[], &mut out).unwrap();
             prop_assert!(serde_json::from_slice::<Value>(&out).unwrap()["sequences"][0]["log_probability"].is_f64());

@@ -14,8 +14,8 @@ fn desk() -> Desk {
     Desk::new().with("m.toml", ICE_CREAM)
 }
 
-fn pane() -> &'static dyn Pane {
-    trellis::panes::all().into_iter().find(|pane| pane.profile().command == "viterbi").unwrap()
+fn pane() -> &'static Pane {
+    trellis::panes::all().into_iter().find(|pane| pane.command == "viterbi").unwrap()
 }
 
 fn scene(example: &str, flags: &[(&str, &str)]) -> Scene {
@@ -24,7 +24,7 @@ fn scene(example: &str, flags: &[(&str, &str)]) -> Scene {
     for (name, value) in flags {
         settings.set(settings.parameter(name).unwrap(), value).unwrap();
     }
-    let solution = pane.solve(&settings, &Job::quiet(true)).unwrap();
+    let solution = settings.solve(&Job::quiet(true)).unwrap();
     Scene::solved(solution.clone(), settings, solution.views()[0])
 }
 

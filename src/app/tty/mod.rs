@@ -10,11 +10,12 @@ use super::message::{Effect, Message};
 use super::{App, Workspace};
 use crate::error::{Error, Result};
 use crossterm::clipboard::CopyToClipboard;
+use parking_lot::Mutex;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGWINCH};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Queued input is handled for this long at most before a frame is drawn.
@@ -27,12 +28,12 @@ struct Unsaved(Arc<Mutex<Option<Workspace>>>);
 impl Unsaved {
     fn update(&self, app: &App) {
         let now = app.changed.then(|| app.workspace());
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = now;
+        *self.0.lock() = now;
     }
 
     /// The lock is held while writing, so that a second ending waits for the first to finish.
     fn save(&self) -> Result<()> {
-        let mut unsaved = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut unsaved = self.0.lock();
         unsaved.take().map_or(Ok(()), |workspace| autosave(&workspace))
     }
 

@@ -13,7 +13,7 @@ use ratatui::style::Style;
 impl Frame<'_> {
     pub fn tab_bar(&mut self, area: Rect) {
         let (app, theme) = (self.app, self.app.theme);
-        let titles: Vec<_> = app.tabs.iter().map(|tab| tab.settings.pane.profile().title).collect();
+        let titles: Vec<_> = app.tabs.iter().map(|tab| tab.settings.pane.title).collect();
         let needed = titles.iter().map(|title| title.len() + 3).sum::<usize>() + 2;
         let spare = usize::from(area.width).checked_sub(needed);
         let gap = 1 + spare.map_or(0, |spare| (spare / titles.len()).min(2));

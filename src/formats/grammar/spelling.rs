@@ -114,7 +114,12 @@ impl<'a> Speller<'a> {
 
     /// Both sides of a rule, without its probability.
     pub fn rule(&self, rule: &Rule) -> String {
-        let mut text = format!("{} ->", self.name(self.grammar.name(rule.left)));
+        format!("{} ->{}", self.name(self.grammar.name(rule.left)), self.right(rule))
+    }
+
+    /// Its right side, with a space before each symbol.
+    pub fn right(&self, rule: &Rule) -> String {
+        let mut text = String::new();
         for symbol in &rule.right {
             text.push(' ');
             match *symbol {

@@ -1,7 +1,8 @@
 //! X ≈ U·Σ·Vᵀ, from the eigenpairs of the smaller of X·Xᵀ and Xᵀ·X: σ = √λ, U·Σ = X·V, V·Σ = Xᵀ·U.
 
-use super::lanczos::{Gram, Watch};
+use super::lanczos::Gram;
 use super::{Dense, Matrix, Side};
+use crate::cancel::Progress;
 use crate::error::Result;
 use crate::limits::{Limit, room_for};
 use rayon::prelude::*;
@@ -24,9 +25,9 @@ pub struct Factors {
 }
 
 impl Factors {
-    /// Finds `wanted` dimensions, or as many as X has. `watch` is told the share of the work that
+    /// Finds `wanted` dimensions, or as many as X has. `progress` is told the share of the work that
     /// is done, and can stop it by failing.
-    pub fn new(matrix: &Matrix, wanted: usize, seed: u64, watch: Watch) -> Result<Self> {
+    pub fn new(matrix: &Matrix, wanted: usize, seed: u64, progress: Progress) -> Result<Self> {
         RANK.check(wanted)?;
         let (by_term, by_document) = (matrix.by(Side::Terms), matrix.by(Side::Documents));
         let most = by_term.rows().min(by_document.rows());
@@ -34,7 +35,7 @@ impl Factors {
         room_for(2 * by_term.rows() + by_document.rows(), wanted, "the term and document vectors")?;
         let fewer_terms = by_term.rows() == most;
         let (small, large) = if fewer_terms { (by_term, by_document) } else { (by_document, by_term) };
-        let eigen = Gram { matrix: small, transposed: large }.leading(wanted, seed, watch)?;
+        let eigen = Gram { matrix: small, transposed: large }.leading(wanted, seed, progress)?;
         let least = NO_VALUE * eigen.values[0].sqrt();
         let values: Vec<f64> =
             eigen.values.iter().map(|square| square.sqrt()).take_while(|&value| value > least).collect();

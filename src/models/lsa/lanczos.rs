@@ -11,6 +11,7 @@
 use super::basis::{Basis, Block, block, mix, overlaps};
 use super::dense::{Dense, Eigen, dot, eigen, product, unconverged};
 use super::sparse::{BLOCK, Sparse};
+use crate::cancel::Progress;
 use crate::error::Result;
 use crate::limits::room_for;
 use rand::{RngExt, SeedableRng};
@@ -24,9 +25,6 @@ const ROUNDING: f64 = 1e-14;
 const CLUSTER: f64 = 1e-4;
 const MOST_RESTARTS: usize = 2_000;
 
-/// Is told the share of the work that is done, and fails to stop it.
-pub type Watch<'a> = &'a dyn Fn(f64) -> Result<()>;
-
 /// A·Aᵀ, which is never formed unless it is small.
 pub struct Gram<'a> {
     pub matrix: &'a Sparse,
@@ -39,17 +37,17 @@ fn capacity(wanted: usize) -> usize {
 }
 
 impl Gram<'_> {
-    pub fn leading(&self, wanted: usize, seed: u64, watch: Watch) -> Result<Eigen> {
+    pub fn leading(&self, wanted: usize, seed: u64, progress: Progress) -> Result<Eigen> {
         let size = self.matrix.rows();
         let vectors = wanted + capacity(wanted) + 2 * BLOCK;
         room_for(size + 4 * vectors.min(size), vectors.min(size), "the decomposition")?;
         if size <= vectors {
-            return eigen(self.formed(watch)?.view(), wanted);
+            return eigen(self.formed(progress)?.view(), wanted);
         }
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut found = Eigen { values: Vec::new(), vectors: Dense::zeros(size, 0) };
         loop {
-            let (more, new_values) = Run::new(self, found, wanted, &mut random).finish(watch)?;
+            let (more, new_values) = Run::new(self, found, wanted, &mut random).finish(progress)?;
             found = more;
             let last = found.values[wanted - 1] * (1.0 + TOLERANCE) + ROUNDING * found.values[0];
             let may_hide_more = |run: &[f64]| run[0] > last && run[0] - run[BLOCK - 1] <= CLUSTER * run[0];
@@ -60,11 +58,11 @@ impl Gram<'_> {
     }
 
     /// The lower triangle of G.
-    fn formed(&self, watch: Watch) -> Result<Dense> {
+    fn formed(&self, progress: Progress) -> Result<Dense> {
         let size = self.matrix.rows();
         let mut gram = Dense::zeros(size, size);
         for (row, out) in gram.values.chunks_mut(size).enumerate() {
-            watch(row as f64 / size as f64)?;
+            progress(row as f64 / size as f64)?;
             for (shared, value) in self.matrix.row(row) {
                 let others = self.transposed.row(shared).take_while(|(other, _)| *other <= row);
                 others.for_each(|(other, by)| out[other] += value * by);
@@ -106,7 +104,7 @@ impl<'a> Run<'a> {
     }
 
     /// The best pairs of this run and the earlier ones together, and the values that this one added.
-    fn finish(mut self, watch: Watch) -> Result<(Eigen, Vec<f64>)> {
+    fn finish(mut self, progress: Progress) -> Result<(Eigen, Vec<f64>)> {
         let (first, capacity) = (self.earlier.len(), self.projected.width);
         let keep = (self.wanted + (capacity - self.wanted) / 4).next_multiple_of(BLOCK);
         self.orthonormalise(first, 0.0)?;
@@ -114,7 +112,7 @@ impl<'a> Run<'a> {
         let (mut start, mut done) = (0, 0.0);
         for _ in 0..MOST_RESTARTS {
             for at in (start..capacity).step_by(BLOCK) {
-                watch(done)?;
+                progress(done)?;
                 self.extend(at, if at == start { 0 } else { at - BLOCK })?;
             }
             let ritz = eigen(self.projected.view().subrows(0, capacity), keep)?;

@@ -2,7 +2,8 @@
 //! comes next, and so on: the groups at depth n are the n-grams, and their sizes the counts.
 
 use super::counts::{Counts, Level};
-use super::{END, ORDER, Progress, START, Sentences, TOKENS};
+use super::{END, ORDER, START, Sentences, TOKENS};
+use crate::cancel::Progress;
 use crate::error::{Error, Result};
 use crate::limits::room_for;
 use rayon::prelude::*;

@@ -4,7 +4,8 @@
 //! over the tokens whose context of that order was seen. Add-k: a search over log k.
 
 use super::model::walk;
-use super::{Estimate, Method, Model, ORDER, Progress, Rung, Sentences, Smoothing};
+use super::{Estimate, Method, Model, ORDER, Rung, Sentences, Smoothing};
+use crate::cancel::Progress;
 use crate::error::Result;
 use crate::limits::room_for;
 use rayon::prelude::*;

@@ -1,7 +1,8 @@
 //! Byte-pair subwords. Learning starts from characters and again and again joins the most frequent
 //! pair of neighbours. Splitting a word replays those merges, the earliest first.
 
-use super::{ABSENT, Lexicon, Progress};
+use super::{ABSENT, Lexicon};
+use crate::cancel::Progress;
 use crate::error::Result;
 use crate::limits::room_for;
 use foldhash::HashMap;

@@ -42,14 +42,10 @@ pub use score::Score;
 pub use sentences::Sentences;
 pub use smoothing::{Method, Smoothing};
 
-use crate::error::Result;
 use crate::limits::Limit;
 
 pub const ORDER: Limit = Limit { name: "the order of an n-gram model", most: 10 };
 pub const TOKENS: Limit = Limit { name: "tokens, or n-grams of one order", most: 2_000_000_000 };
-
-/// Told the share of the work that is done. An error stops the work.
-pub type Progress<'a> = &'a dyn Fn(f64) -> Result<()>;
 
 /// In place of the number of an n-gram that was never seen.
 const ABSENT: u32 = u32::MAX;

@@ -10,12 +10,10 @@
 
 use super::closure::{Closure, Link, close};
 use super::{NormalForm, Semiring, Stage, Symbol, Weights};
+use crate::cancel::Progress;
 use crate::error::{Error, Result};
 use crate::limits::room_for;
 use std::ops::Range;
-
-/// Told the share of the work that is done. An error stops the work.
-pub type Progress<'a> = &'a dyn Fn(f64) -> Result<()>;
 
 /// The rules in the order in which the chart wants them.
 pub struct Layout {

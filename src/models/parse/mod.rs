@@ -31,7 +31,7 @@ mod tree;
 mod unknown;
 mod ways;
 
-pub use cyk::{Chart, Progress};
+pub use cyk::Chart;
 pub use grammar::{Grammar, Right, Rule, Symbol};
 pub use learn::{Learning, learn};
 pub use normal::{Absorbed, NormalForm, NormalRule, Origin, Stage};

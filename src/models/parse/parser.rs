@@ -1,8 +1,9 @@
 //! A grammar made ready to parse with.
 
-use super::cyk::{Layout, Progress};
+use super::cyk::Layout;
 use super::ranking::RuleIndex;
 use super::{Best, Chart, Grammar, NormalForm, Semiring, Tree, Ways, Weights};
+use crate::cancel::Progress;
 use crate::error::Result;
 use crate::limits::Limit;
 use std::ops::Range;

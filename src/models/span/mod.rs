@@ -32,6 +32,3 @@ pub use table::Table;
 pub use tally::{Observed, SIMULATED_ROUNDS, Tally};
 pub use target::Basis;
 pub use translate::Alignment;
-
-/// Is told what share of a long computation is done, and stops it by failing.
-pub type Watch<'a> = &'a (dyn Fn(f64) -> crate::error::Result<()> + Sync);

@@ -7,7 +7,8 @@
 //!
 //! The sum over m slides, so a position costs only the width of the Poisson mass, about 20√λ.
 
-use super::{Process, SpanLengths, Watch};
+use super::{Process, SpanLengths};
+use crate::cancel::Progress;
 use crate::error::Result;
 
 /// Positions between two reports of progress.
@@ -52,7 +53,7 @@ impl Round {
     }
 
     /// X(1) to X(`length`), or only until X has settled.
-    pub fn renew(&self, first: impl Fn(usize) -> f64, length: usize, watch: Watch) -> Result<Curve> {
+    pub fn renew(&self, first: impl Fn(usize) -> f64, length: usize, progress: Progress) -> Result<Curve> {
         let support = self.spans.support();
         let reversed: Vec<f64> = support.clone().rev().map(|p| self.spans.exactly(p)).collect();
         let rounding = (32 + self.skip + reversed.len()) as f64 * f64::EPSILON;
@@ -71,7 +72,7 @@ impl Round {
             let terms = read.len().min(reversed.len());
             carried = window.push(dot(&reversed[reversed.len() - terms..], &read[read.len() - terms..]));
             if n % STRIDE == 0 {
-                watch(n as f64 / length as f64)?;
+                progress(n as f64 / length as f64)?;
             }
         }
         Ok(Curve(values))

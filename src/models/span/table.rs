@@ -8,7 +8,8 @@
 //! ```
 
 use super::renewal::Round;
-use super::{Curve, Expected, Lengths, Process, SpanLengths, Watch};
+use super::{Curve, Expected, Lengths, Process, SpanLengths};
+use crate::cancel::Progress;
 use crate::error::Result;
 use crate::limits::{SPAN_LENGTH, room_for};
 
@@ -25,7 +26,7 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(process: Process, length: usize, watch: Watch) -> Result<Self> {
+    pub fn new(process: Process, length: usize, progress: Progress) -> Result<Self> {
         SPAN_LENGTH.check(length)?;
         room_for(length, 5, "the table")?;
         let round = Round::new(process);
@@ -33,8 +34,8 @@ impl Table {
         let ended = ended(&round, round.skip);
         let in_first_skip = |n| (round.skip + 1).saturating_sub(n) as f64 / round.skip as f64;
         let (hit, miss) = rayon::join(
-            || round.renew(|n| ended.at(n), length, watch),
-            || round.renew(in_first_skip, length, watch),
+            || round.renew(|n| ended.at(n), length, progress),
+            || round.renew(in_first_skip, length, progress),
         );
         Ok(Self { process, length, comb, ended, hit: hit?, miss: miss?, round })
     }
@@ -49,22 +50,22 @@ impl Table {
     }
 
     /// Ended(n) and E(n) by the published formula, whose bound s−1 drops the longest skip.
-    pub fn published(&self, watch: Watch) -> Result<(Curve, Curve)> {
+    pub fn published(&self, progress: Progress) -> Result<(Curve, Curve)> {
         let ended = ended(&self.round, self.round.skip - 1);
-        let hit = self.round.renew(|n| ended.at(n), self.length, watch)?;
+        let hit = self.round.renew(|n| ended.at(n), self.length, progress)?;
         Ok((ended, hit))
     }
 
     /// What the process is expected to take from sentences of these lengths.
-    pub fn expected(&self, lengths: Lengths, watch: Watch) -> Result<Expected> {
+    pub fn expected(&self, lengths: Lengths, progress: Progress) -> Result<Expected> {
         let (round, longest) = (&self.round, lengths.longest());
         SPAN_LENGTH.check(longest)?;
         let first_start =
             round.over_skips(round.skip, |k| if k == 1 { round.spans.at_least(1) } else { 0.0 });
-        let starts = round.renew(|n| first_start.at(n), longest, watch)?;
+        let starts = round.renew(|n| first_start.at(n), longest, progress)?;
         let hit = match longest <= self.length {
             true => self.hit.clone(),
-            false => round.renew(|n| self.ended.at(n), longest, watch)?,
+            false => round.renew(|n| self.ended.at(n), longest, progress)?,
         };
         Ok(Expected::new(lengths, hit, starts))
     }

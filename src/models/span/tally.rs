@@ -4,7 +4,8 @@
 //! rate(n) = sentences whose token n was taken / sentences that have a token n
 //! ```
 
-use super::{Lengths, Sampler, Watch};
+use super::{Lengths, Sampler};
+use crate::cancel::Progress;
 use crate::error::Result;
 use crate::limits::{Limit, room_for};
 use rayon::prelude::*;
@@ -75,7 +76,7 @@ pub struct Observed {
 
 impl Observed {
     /// Draws `runs` sentences of one length.
-    pub fn simulate(sampler: &Sampler, runs: usize, length: usize, watch: Watch) -> Result<Self> {
+    pub fn simulate(sampler: &Sampler, runs: usize, length: usize, progress: Progress) -> Result<Self> {
         let rounds_each = 1 + (length as f64 / sampler.process.mean_round()) as usize;
         let rounds = runs.saturating_mul(rounds_each);
         SIMULATED_ROUNDS.check(rounds)?;
@@ -85,7 +86,7 @@ impl Observed {
             let mut tally = Tally::default();
             let stride = STRIDE.div_ceil(rounds_each);
             for first in (part * stride..runs).step_by(parts * stride) {
-                watch(first as f64 / runs as f64)?;
+                progress(first as f64 / runs as f64)?;
                 (first..runs.min(first + stride))
                     .for_each(|run| tally.add(length, sampler.spans(run, length)));
             }

@@ -3,7 +3,8 @@
 
 use super::renewal::Round;
 use super::table::ended;
-use super::{Lengths, Process, Watch};
+use super::{Lengths, Process};
+use crate::cancel::Progress;
 use crate::error::{Error, Result};
 use crate::explain::significant;
 
@@ -19,18 +20,18 @@ pub enum Basis<'a> {
 
 impl Basis<'_> {
     /// The expected share of tokens that are taken.
-    pub fn coverage(self, process: Process, watch: Watch) -> Result<f64> {
+    pub fn coverage(self, process: Process, progress: Progress) -> Result<f64> {
         let Self::Sentences(lengths) = self else { return Ok(process.limit()) };
         let round = Round::new(process);
         let ended = ended(&round, round.skip);
-        let hit = round.renew(|n| ended.at(n), lengths.longest(), watch)?;
+        let hit = round.renew(|n| ended.at(n), lengths.longest(), progress)?;
         Ok(lengths.total(&hit) / lengths.tokens().max(1) as f64)
     }
 
     /// The process with this `skip` whose coverage is `target`.
-    pub fn solve_lambda(self, skip: usize, target: f64, watch: Watch) -> Result<Process> {
+    pub fn solve_lambda(self, skip: usize, target: f64, progress: Progress) -> Result<Process> {
         const HALVINGS: usize = 64;
-        let coverage = |lambda| self.coverage(Process::new(skip, lambda)?, watch);
+        let coverage = |lambda| self.coverage(Process::new(skip, lambda)?, progress);
         // A large λ is the slowest to work out, so the search reaches one only if it must.
         let (mut low, mut high) = (0.0, target.clamp(0.0, 1.0));
         loop {
@@ -55,8 +56,8 @@ impl Basis<'_> {
     }
 
     /// The process with this `lambda` whose coverage is nearest to `target`, since s is a whole number.
-    pub fn solve_skip(self, lambda: f64, target: f64, watch: Watch) -> Result<Process> {
-        let tried = |skip| Ok::<_, Error>((skip, self.coverage(Process::new(skip, lambda)?, watch)?));
+    pub fn solve_skip(self, lambda: f64, target: f64, progress: Progress) -> Result<Process> {
+        let tried = |skip| Ok::<_, Error>((skip, self.coverage(Process::new(skip, lambda)?, progress)?));
         let (mut short, mut long) = (tried(1)?, tried(Process::MOST_SKIP)?);
         if !(long.1 - SLACK..=short.1 + SLACK).contains(&target) {
             return Err(unreachable(target, &format!("λ = {lambda}"), [long.1, short.1], "another λ"));

@@ -24,7 +24,7 @@ pub struct Options {
     /// Added to each count of the textbook model.
     pub k: f64,
     /// Scales how far each refinement leans on wider contexts. It is positive.
-    pub back_off: f64,
+    pub lean: f64,
     /// A tag depends on the two before it.
     pub second_order: bool,
     /// A word's ending and shape are evidence.
@@ -37,14 +37,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            k: 0.1,
-            back_off: 1.0,
-            second_order: true,
-            suffixes: true,
-            lower_case: true,
-            word_states: true,
-        }
+        Self { k: 0.1, lean: 1.0, second_order: true, suffixes: true, lower_case: true, word_states: true }
     }
 }
 

@@ -165,7 +165,7 @@ impl Guesser {
         for clue in self.clues(counts, word, opens) {
             let Some(tally) = self.tallies.get(&clue) else { continue };
             let each = if matches!(clue.detail, Detail::Ending(_)) { ENDING_WEIGHT } else { 1.0 };
-            let weight = self.options.back_off * each * tally.outcomes();
+            let weight = self.options.lean * each * tally.outcomes();
             tally.refine(&mut distribution, weight);
             watch(clue, tally, weight, &distribution);
         }

@@ -99,10 +99,10 @@ impl Transitions {
         states: [State; 2],
         least: f64,
     ) -> impl Iterator<Item = (Context, &'a Tally, f64)> {
-        let back_off = self.options.back_off;
+        let lean = self.options.lean;
         ladder.iter().enumerate().filter_map(move |(index, (context, tallies))| {
             let tally = tallies.get(&context.key(states))?;
-            Some((*context, tally, if index == 0 { least } else { back_off * context.1 * tally.outcomes() }))
+            Some((*context, tally, if index == 0 { least } else { lean * context.1 * tally.outcomes() }))
         })
     }
 

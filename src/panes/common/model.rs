@@ -1,7 +1,7 @@
 //! A model in the sidebar: its parts as grids, and the commands that edits of them become.
 
 use super::parameters::{MODEL, SET};
-use crate::error::{Error, Result, quoted};
+use crate::error::Result;
 use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Place, Touch, Value, significant};
 use crate::formats::model::{ModelFile, address};
 use crate::formats::number;
@@ -22,10 +22,7 @@ pub fn load(settings: &Settings, job: &Job) -> Result<Option<Arc<ModelFile>>> {
     }
     let mut file = ModelFile::clone(&file);
     for command in settings.list(&SET) {
-        let in_edit = |error: Error| {
-            if job.explore { error } else { error.in_file(&format!("--set {}", quoted(command))) }
-        };
-        file.apply(command, &Locks::default()).map_err(in_edit)?;
+        file.apply(command, &Locks::default()).map_err(|error| job.blame(error, &SET, command))?;
     }
     file.model.check()?;
     Ok(Some(file.into()))

@@ -1,6 +1,5 @@
 //! The parameters that name a model and its data.
 
-use crate::formats::model::is_model;
 use crate::view::{Kind, Parameter, Placement, Verb};
 
 /// What was said about one file does not hold for the next.
@@ -76,9 +75,14 @@ pub const DECIMAL: Parameter = Parameter::choice("decimal", &["auto", "point", "
     .place(Placement::FlagOnly)
     .shared();
 
+/// How the data of an HMM is read.
+pub const SEQUENCE_READING: &[&Parameter] =
+    &[&COLUMNS, &GROUP, &TIME, &GAPS, &TOKENS, &MISSING, &HEADER, &DECIMAL];
+
 /// Everything that decides what is read.
-pub const READING: [&Parameter; 10] =
-    [&DATA, &OBSERVATIONS, &COLUMNS, &GROUP, &TIME, &GAPS, &MISSING, &TOKENS, &HEADER, &DECIMAL];
+pub fn about_data() -> impl Iterator<Item = &'static Parameter> {
+    [&DATA, &OBSERVATIONS].into_iter().chain(SEQUENCE_READING.iter().copied())
+}
 
 pub const MODEL: Parameter = Parameter::file("model")
     .help("A model in JSON or TOML")
@@ -90,8 +94,3 @@ pub const SET: Parameter = Parameter::new("set", Kind::List, "")
     .help("Edits the model, as in \"transition hot cold = 1/3\", \"start = .8 .2\" or \"add state warm\"")
     .place(Placement::FlagOnly)
     .shared();
-
-/// Whether a file that starts like this is the model or the data.
-pub fn recognise(head: &str) -> &'static Parameter {
-    if is_model(head) { &MODEL } else { &DATA }
-}

@@ -15,13 +15,12 @@ use crate::formats::model::{address, find_entries, to_json};
 use crate::models::em::{Entry, Family, Locks, Model, Parameters};
 use crate::panes::common::data::COLUMNS_SHEET;
 use crate::panes::common::model::{edit_command, push};
-use crate::panes::common::parameters::{COLUMNS, DATA, MISSING, READING, TOKENS};
-use crate::view::parameter::SEED;
+use crate::panes::common::parameters::{COLUMNS, DATA, MISSING, TOKENS, about_data};
 use crate::view::{At, Edit, Outcome, Parameter, Setting, Settings, Verb};
 use std::sync::Arc;
 
-/// A sample made by key is written while the screen waits.
-const MOST_SAMPLED_NUMBERS: usize = 100_000;
+/// A sample made by key is kept in memory as text, and travels with the workspace.
+const MOST_SAMPLED_NUMBERS: usize = 2_000_000;
 
 pub fn verbs(setup: &Setup) -> Vec<(Verb, &'static str)> {
     let mut verbs = vec![(Verb::Reseed, "random start")];
@@ -122,7 +121,7 @@ impl Moment<'_> {
                 if verb == Verb::Reseed {
                     self.fix_size(settings)?;
                     settings.set(&INIT, "random")?;
-                    settings.set(&SEED, &settings.seed().wrapping_add(1).to_string())?;
+                    settings.reseed();
                 }
                 Ok(Outcome::Restart)
             }
@@ -142,8 +141,7 @@ impl Moment<'_> {
             Verb::Lock => self.toggle_lock(place, at, settings),
             Verb::New => self.refit_sample(typed, settings),
             Verb::Send => {
-                let reading = READING.into_iter();
-                let mut values: Vec<_> = reading
+                let mut values: Vec<_> = about_data()
                     .filter_map(|parameter| Some((parameter.name, settings.get(parameter)?.clone())))
                     .collect();
                 values.push((MODEL.name, Setting::File(self.as_file("fitted"))));
@@ -154,7 +152,8 @@ impl Moment<'_> {
     }
 
     fn as_file(self, name: &str) -> Arc<Source> {
-        Source::memory(name, to_json(self.model(), self.setup.task.data.tokens).to_string())
+        let (pass, tokens) = (self.frame.pass.clone(), self.setup.task.data.tokens);
+        Source::made(name, move || Ok(to_json(&pass.model, tokens).to_string()))
     }
 
     /// Drops the start and what was done on the way from it. A given model leaves its kind and columns behind.
@@ -239,14 +238,13 @@ impl Moment<'_> {
                 let remedy = format!("Give a whole number from 1 to {most}. The flag --sample draws more.");
                 Error::input(format!("{} is not a size for a sample", quoted(typed)), remedy)
             })?;
-        let mut text = Vec::new();
-        let reading = sample::write_data(self.model(), length, settings.seed(), &mut text)?;
+        let (pass, seed) = (self.frame.pass.clone(), settings.seed());
         self.leave_start(settings)?;
         self.fix_size(settings)?;
-        let data = Source::memory("sample", String::from_utf8_lossy(&text));
+        let data = Source::made("sample", move || sample::text(&pass.model, length, seed));
         settings.change(vec![(&DATA, Some(Setting::File(data))), (&MISSING, None)]);
         settings.put(&TRUTH, Some(Setting::File(self.as_file("sampled model"))));
-        for (parameter, text) in reading {
+        for (parameter, text) in sample::reading(self.model()) {
             settings.set(parameter, &text)?;
         }
         Ok(Outcome::Restart)

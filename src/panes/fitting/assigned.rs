@@ -48,7 +48,7 @@ impl<'a> Assigned<'a> {
                 let decoded = decoded.clone();
                 Json::list(steps.len(), move |step| value(&decoded, steps.start + step))
             };
-            let name = data.sequence_name(sequence).map_or((sequence + 1).to_string(), String::from);
+            let name = data.sequence_label(sequence);
             Json::object([("name", name.into()), ("labels", each(label)), ("posterior", each(posterior))])
         })
     }
@@ -75,7 +75,7 @@ impl<'a> Assigned<'a> {
             let Some(table) = table else {
                 let sequence = data.observations.sequence_of(row);
                 return match column {
-                    0 => data.sequence_name(sequence).map_or((sequence + 1).to_string(), String::from),
+                    0 => data.sequence_label(sequence),
                     1 => data.time_label(row),
                     _ => data.observations.label(row),
                 };

@@ -12,12 +12,11 @@ mod solution;
 mod solve;
 mod views;
 
-use super::common::parameters::DATA;
+pub use sample::print as print_sample;
+
+use super::common::parameters::OBSERVATIONS;
 use crate::error::Result;
-use crate::formats::model::is_model;
-use crate::report::Format;
-use crate::view::{Job, Pane, Parameter, Profile, Settings, Solution};
-use std::io::Write;
+use crate::view::{Job, Parameter, Settings, Solution};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,44 +38,12 @@ impl Hidden {
     }
 }
 
-/// All that tells the two tabs apart.
-pub struct FitPane {
-    pub hidden: Hidden,
-    pub profile: Profile,
-    pub exercise: fn(u64) -> Vec<(&'static Parameter, String)>,
+pub fn solve(hidden: Hidden, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
+    Ok(Arc::new(solve::solve(hidden, settings, job)?))
 }
 
-impl Pane for FitPane {
-    fn profile(&self) -> &Profile {
-        &self.profile
-    }
-
-    fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {
-        (self.exercise)(seed)
-    }
-
-    fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
-        if self.streams(settings) && settings.is_set(&parameters::MODEL) {
-            // A model is enough to sample from, so a trial run must not report that data is lacking.
-            job.cancel.check()?;
-        }
-        Ok(Arc::new(solve::solve(self.hidden, settings, job)?))
-    }
-
-    fn recognise(&self, head: &str) -> Option<&'static Parameter> {
-        Some(if is_model(head) { &parameters::MODEL } else { &DATA })
-    }
-
-    fn streams(&self, settings: &Settings) -> bool {
-        settings.is_set(&parameters::SAMPLE)
-    }
-
-    fn stream(
-        &self,
-        settings: &Settings,
-        format: Option<Format>,
-        out: &mut dyn Write,
-    ) -> Result<Vec<String>> {
-        sample::print(self.hidden, settings, format, out)
-    }
+/// A model is enough to sample from.
+pub fn needs_file(settings: &Settings) -> bool {
+    !(settings.is_set(&OBSERVATIONS)
+        || settings.is_set(&parameters::SAMPLE) && settings.is_set(&parameters::MODEL))
 }

@@ -6,7 +6,8 @@ use super::solve::{load_model, solve};
 use crate::error::Result;
 use crate::explain::{Axis, Cell, Grid, Value};
 use crate::formats::visible;
-use crate::models::em::{Model, Observations, Values};
+use crate::models::em::{Model, Observations, Parameters, Part, Values};
+use crate::models::hmm::{Emission, Hmm};
 use crate::panes::common::data;
 use crate::panes::common::parameters::{COLUMNS, GROUP, HEADER, TIME, TOKENS};
 use crate::report::{Format, Json, Report};
@@ -38,8 +39,8 @@ pub fn print(
     };
     let sample = Sample::new(&model, settings.count(&SAMPLE), settings.seed())?;
     let assigned = settings.is_on(&ASSIGN);
-    if matches!(format, None | Some(Format::Text)) && !assigned && sample.write_lines(out)? {
-        return Ok(notes);
+    if matches!(format, None | Some(Format::Text)) && !assigned && is_written_in_lines(&model) {
+        return sample.write_lines(out).map(|()| notes);
     }
     if sample.drawn.sequence_count() > 1 {
         notes.push(format!(
@@ -50,22 +51,34 @@ pub fn print(
     Ok(notes)
 }
 
-/// Writes a sample, and returns the settings that read it back exactly.
-pub fn write_data(
-    model: &Model,
-    length: usize,
-    seed: u64,
-    out: &mut dyn Write,
-) -> Result<Vec<(&'static Parameter, String)>> {
-    let sample = Sample::new(model, length, seed)?;
-    if sample.write_lines(out)? {
-        return Ok(vec![(&TOKENS, "whitespace".into())]);
+/// A sample as a file, which [`reading`] reads back exactly.
+pub fn text(model: &Model, length: usize, seed: u64) -> Result<String> {
+    let (sample, mut bytes) = (Sample::new(model, length, seed)?, Vec::new());
+    match is_written_in_lines(model) {
+        true => sample.write_lines(&mut bytes)?,
+        false => sample.report(None).write(Format::Csv, &[], &mut bytes)?,
     }
-    sample.report(None).write(Format::Csv, &[], out)?;
-    let columns = format!("2-{}", 1 + sample.columns().len());
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+pub fn reading(model: &Model) -> Vec<(&'static Parameter, String)> {
+    if is_written_in_lines(model) {
+        return vec![(&TOKENS, "whitespace".into())];
+    }
+    let columns = format!("2-{}", 1 + model.shape(Part::Means).1.max(1));
     let mut reading = vec![(&HEADER, "1".to_owned()), (&COLUMNS, columns), (&TIME, "none".into())];
-    reading.extend((sample.drawn.sequence_count() > 1).then(|| (&GROUP, SEQUENCE.into())));
-    Ok(reading)
+    reading.extend(stops(model).then(|| (&GROUP, SEQUENCE.into())));
+    reading
+}
+
+/// Whether the model emits symbols that white space can separate.
+fn is_written_in_lines(model: &Model) -> bool {
+    let Model::Hmm(Hmm { emission: Emission::Categorical { symbols, .. }, .. }) = model else { return false };
+    !symbols.iter().any(|symbol| symbol.contains(char::is_whitespace))
+}
+
+fn stops(model: &Model) -> bool {
+    matches!(model, Model::Hmm(Hmm { stop: Some(_), .. }))
 }
 
 impl<'a> Sample<'a> {
@@ -83,18 +96,15 @@ impl<'a> Sample<'a> {
         }
     }
 
-    /// Writes symbols with a sequence on each line, and says whether these are symbols that allow it.
-    fn write_lines(&self, out: &mut dyn Write) -> Result<bool> {
-        let Values::Symbols { ids, names } = self.drawn.values() else { return Ok(false) };
-        if names.iter().any(|name| name.contains(char::is_whitespace)) {
-            return Ok(false);
-        }
+    /// Writes symbols with a sequence on each line.
+    fn write_lines(&self, out: &mut dyn Write) -> Result<()> {
+        let Values::Symbols { ids, names } = self.drawn.values() else { return Ok(()) };
         let names: Vec<_> = names.iter().map(|name| visible(name)).collect();
         for sequence in self.drawn.sequences() {
             let words: Vec<&str> = ids[sequence].iter().map(|&id| &*names[id as usize]).collect();
             writeln!(out, "{}", words.join(" "))?;
         }
-        Ok(true)
+        Ok(())
     }
 
     fn value(&self, row: usize, column: usize) -> Value {
@@ -123,7 +133,7 @@ impl<'a> Sample<'a> {
         if state.is_some() {
             report.field("labels", Json::list(self.states.len(), |row| usize::from(self.states[row]).into()));
         }
-        let is_grouped = self.drawn.sequence_count() > 1;
+        let is_grouped = stops(self.model);
         names.extend(is_grouped.then(|| SEQUENCE.into()));
         names.extend(state.map(String::from));
         let cell = move |row: usize, column: usize| match column.checked_sub(width) {

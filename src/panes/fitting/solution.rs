@@ -120,29 +120,27 @@ impl Solution for Fitting {
 
     fn shown(&self, parameter: &Parameter) -> Shown {
         let Setup { task, start, findings, .. } = &*self.setup;
-        let is = |other: &Parameter| parameter.name == other.name;
         let structure = structure_of(start);
         let hidden = task.unused.contains(&parameter.name)
-            || is(&DATA)
-            || is(&COLUMNS)
+            || parameter == &DATA
+            || parameter == &COLUMNS
             || task.given.is_some()
                 && [&INIT, &RESTARTS, &EMISSION, &MIXTURES, &COVARIANCE, task.hidden.size()]
-                    .into_iter()
-                    .any(is)
-            || (is(&COVARIANCE) || is(&FLOOR)) && structure.is_none()
-            || is(&MIXTURES) && !matches!(task.family, Family::Mixture(_))
-            || is(&AXES) && self.setup.dimension() < 2
-            || is(&ZOOM) && !self.setup.is_chain();
+                    .contains(&parameter)
+            || (parameter == &COVARIANCE || parameter == &FLOOR) && structure.is_none()
+            || parameter == &MIXTURES && !matches!(task.family, Family::Mixture(_))
+            || parameter == &AXES && self.setup.dimension() < 2
+            || parameter == &ZOOM && !self.setup.is_chain();
         match (structure, task.family) {
             _ if hidden => Shown::Hidden,
-            _ if is(task.hidden.size()) => {
+            _ if parameter == task.hidden.size() => {
                 Shown::Resolved(format!("{}{}", start.size(), if findings.at_edge { " at edge" } else { "" }))
             }
-            (_, family) if is(&EMISSION) => Shown::Resolved(emission_name(family).into()),
-            (_, Family::Mixture(each)) if is(&MIXTURES) => Shown::Resolved(each.to_string()),
-            (Some(structure), _) if is(&COVARIANCE) => Shown::Resolved(structure.name().into()),
-            _ if is(&RESTARTS) => Shown::Resolved(findings.rivals.len().to_string()),
-            _ if is(&FLOOR) => Shown::Resolved(significant(task.options.floor, 6)),
+            (_, family) if parameter == &EMISSION => Shown::Resolved(emission_name(family).into()),
+            (_, Family::Mixture(each)) if parameter == &MIXTURES => Shown::Resolved(each.to_string()),
+            (Some(structure), _) if parameter == &COVARIANCE => Shown::Resolved(structure.name().into()),
+            _ if parameter == &RESTARTS => Shown::Resolved(findings.rivals.len().to_string()),
+            _ if parameter == &FLOOR => Shown::Resolved(significant(task.options.floor, 6)),
             _ => task.data.shown(parameter),
         }
     }

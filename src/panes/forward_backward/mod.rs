@@ -8,15 +8,11 @@ mod report;
 mod solution;
 
 use super::common::decoding::{self, Inputs};
-use super::common::parameters::{
-    COLUMNS, DATA, DECIMAL, GAPS, GROUP, HEADER, MISSING, MODEL, OBSERVATIONS, SET, TIME, TOKENS, recognise,
-};
-use crate::error::Result;
+use super::common::parameters::{DATA, MODEL, OBSERVATIONS, SEQUENCE_READING, SET};
+use crate::formats::model::is_model;
 use crate::view::parameter::NOTATION;
-use crate::view::{Job, Pane, Parameter, Placement, Profile, Settings, Solution, Verb};
+use crate::view::{Pane, Parameter, Placement, Verb};
 use std::sync::Arc;
-
-pub const TAB: &dyn Pane = &ForwardBackwardPane;
 
 const SCALED: Parameter = Parameter::switch("scaled")
     .help("Show α and β scaled, so that each column of α sums to 1")
@@ -24,9 +20,7 @@ const SCALED: Parameter = Parameter::switch("scaled")
     .display()
     .verb(Verb::Switch);
 
-const SHOW: Parameter = NOTATION.place(Placement::Bottom);
-
-const PROFILE: Profile = Profile {
+pub const TAB: &Pane = &Pane {
     command: "forward-backward",
     title: "Fwd-Bwd",
     about: "Find the likelihood of data under an HMM, and each state's probability at each step",
@@ -42,44 +36,14 @@ const PROFILE: Profile = Profile {
         "Try: open the example coin with o, and press v for the chart, to see later tosses overturn a verdict. c scales α and β.",
     ],
     parameters: &[
-        &DATA,
-        &OBSERVATIONS,
-        &MODEL,
-        &SET,
-        &SCALED,
-        &SHOW,
-        &COLUMNS,
-        &GROUP,
-        &TIME,
-        &GAPS,
-        &TOKENS,
-        &MISSING,
-        &HEADER,
-        &DECIMAL,
+        &[&DATA, &OBSERVATIONS, &MODEL, &SET, &SCALED, &NOTATION.place(Placement::Bottom)],
+        SEQUENCE_READING,
     ],
     examples: decoding::EXAMPLES,
+    exercise: decoding::exercise,
+    solve: |settings, job| Ok(Arc::new(solution::Smoothed::new(Inputs::load(settings, job)?, job)?)),
+    recognise: |head| if is_model(head) { &MODEL } else { &DATA },
+    needs_file: |settings| !settings.is_set(&OBSERVATIONS),
+    group: Some(decoding::GROUP_NAME),
+    stream: None,
 };
-
-struct ForwardBackwardPane;
-
-impl Pane for ForwardBackwardPane {
-    fn profile(&self) -> &Profile {
-        &PROFILE
-    }
-
-    fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {
-        decoding::exercise(seed)
-    }
-
-    fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
-        Ok(Arc::new(solution::Smoothed::new(Inputs::load(settings, job)?, job)?))
-    }
-
-    fn group(&self) -> Option<&'static str> {
-        Some(decoding::GROUP_NAME)
-    }
-
-    fn recognise(&self, head: &str) -> Option<&'static Parameter> {
-        Some(recognise(head))
-    }
-}

@@ -3,14 +3,14 @@
 //! With cₜ = P(oₜ | what came before), scaled α is α ÷ (c₁…cₜ) and scaled β is β ÷ (P(O) ÷ (c₁…cₜ)), so that γ = α·β.
 
 use super::solution::{ALPHA, BETA, LIKELIHOODS, Smoothed, TOTALS};
-use crate::explain::{Axis, Cell, Explanation, Factor, Grid, LogProb, Term, Value, subscript};
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Term, Value, subscript};
 
 const SO_FAR: usize = 0;
 const SCALE: usize = 1;
 
 /// A probability, if it has been reached.
 pub fn filled(is_filled: bool, log: impl FnOnce() -> f64) -> Cell {
-    if is_filled { Value::Probability(LogProb(log())) } else { Value::Pending }.into()
+    if is_filled { Value::log(log()) } else { Value::Pending }.into()
 }
 
 impl Smoothed {
@@ -90,7 +90,8 @@ impl Smoothed {
                 0 => format!("π({name})"),
                 _ => format!("Σ over i of {}·a(i,{name})", inputs.symbol("α", t - 1, "i")),
             };
-            let formula = format!("{} = {arrival}·b({name},{})", inputs.symbol("α", t, name), inputs.seen(t));
+            let formula =
+                format!("{} = {arrival}·b({name},{})", inputs.symbol("α", t, name), inputs.data.seen(t));
             inputs.remark_on_emission(
                 self.scale(Explanation::sum(formula, self.arrivals(state, t, scaled)), t, scaled),
                 t,
@@ -129,7 +130,7 @@ impl Smoothed {
         }
         let formula = format!(
             "{own} = Σ over j of a({name},j)·b(j,{})·{}",
-            inputs.seen(t + 1),
+            inputs.data.seen(t + 1),
             inputs.symbol("β", t + 1, "j")
         );
         let term = |to: usize| {
@@ -231,7 +232,7 @@ impl Smoothed {
             )
         };
         let rows = Axis::new("sequence", inputs.data.observations.sequence_count(), |sequence| {
-            inputs.sequence_label(sequence)
+            inputs.data.sequence_label(sequence)
         });
         Grid::new("the likelihood of each sequence", rows, Axis::of("", &["P(O)"]), cell).explained(explain)
     }

@@ -57,7 +57,7 @@ impl Smoothed {
             0 if is_impossible(t) => inputs.state_cell(state(0, t)).toned(Tone::Bad).marked('✗'),
             2 if state(0, t) != state(2, t) => inputs.state_cell(state(2, t)).marked('≠'),
             0 | 2 => inputs.state_cell(state(row, t)),
-            _ => Cell::from(Value::Probability(LogProb(self.log_gamma(state(row, t), t)))),
+            _ => Cell::from(Value::log(self.log_gamma(state(row, t), t))),
         };
         let explain = move |row: usize, t: usize| {
             let name = inputs.state(state(row, t));

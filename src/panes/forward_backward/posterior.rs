@@ -75,7 +75,7 @@ impl Smoothed {
                 "{} = {}·a·b({target},{})·{}",
                 inputs.symbol("ξ", t, &format!("{source},{target}")),
                 inputs.symbol("α", t, source),
-                inputs.seen(t + 1),
+                inputs.data.seen(t + 1),
                 inputs.symbol("β", t + 1, target)
             );
             let factors = [

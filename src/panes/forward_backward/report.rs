@@ -3,7 +3,7 @@
 use super::solution::Smoothed;
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::explain::{Cell, Grid, LogProb, Notation, Value};
+use crate::explain::{Cell, Grid, Notation, Value};
 use crate::models::hmm::Posteriors;
 use crate::report::{Json, Report};
 use crate::view::Settings;
@@ -54,7 +54,7 @@ impl Smoothed {
         let posteriors = posteriors.as_ref().map_err(Clone::clone)?;
         let (count, log): (_, f64) = (observations.sequence_count(), posteriors.log_likelihoods.iter().sum());
         let mut report = Report::new(&format!("Forward-backward: {}", settings.title()));
-        report.fact("likelihood", Value::Probability(LogProb(log)).brief(Notation::Plain, 7));
+        report.fact("likelihood", Value::log(log).brief(Notation::Plain, 7));
         report.fact("log-likelihood", Value::Number(log).brief(Notation::Plain, 12));
         report.figure(self.table(posteriors));
         report.field("log_likelihood", log);

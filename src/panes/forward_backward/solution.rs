@@ -3,7 +3,7 @@
 use super::SCALED;
 use super::paths::Pointwise;
 use crate::error::{Error, Result};
-use crate::explain::{LogProb, Notation, Place, Value, log_sum_exp};
+use crate::explain::{Notation, Place, Value, log_sum_exp};
 use crate::models::hmm::{Posteriors, Trellis};
 use crate::panes::common::decoding::{Inputs, STATE_AXIS};
 use crate::report::{Figure, Report};
@@ -158,7 +158,7 @@ impl Solution for Smoothed {
                 self.inputs.time_label(self.reach - 1)
             );
         }
-        let total = Value::Probability(LogProb(self.log_likelihood));
+        let total = Value::log(self.log_likelihood);
         let logarithm = Some(at.settings.notation())
             .filter(|notation| *notation != Notation::Plain)
             .unwrap_or(Notation::Ln);

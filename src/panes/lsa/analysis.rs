@@ -13,7 +13,8 @@ use crate::formats::{Origin, Tokens};
 use crate::models::lsa::{self, Cutoffs, Factors, Matrix, Side, Space, Weighting};
 use crate::view::parameter::SEED;
 use crate::view::{Job, Parameter, Settings};
-use std::sync::{Arc, Mutex, PoisonError};
+use parking_lot::Mutex;
+use std::sync::Arc;
 
 pub struct Analysis {
     pub corpus: Arc<Corpus>,
@@ -139,7 +140,7 @@ fn decompose(settings: &Settings, job: &Job, key: &str) -> Result<(Index, usize)
     // One dimension more shows whether the rank cuts through a repeated value.
     let needed = lsa::RANK.most.min(rank + 1);
     let store = job.remember("factors", key.into(), || Ok(Mutex::new(None::<Arc<Factors>>)))?;
-    let stored = || store.lock().unwrap_or_else(PoisonError::into_inner);
+    let stored = || store.lock();
     let known = stored().clone().filter(|factors| factors.complete || factors.dimensions() >= needed);
     let factors = match known {
         Some(factors) => factors,

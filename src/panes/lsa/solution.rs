@@ -135,7 +135,6 @@ impl Solution for Analysis {
     }
 
     fn shown(&self, parameter: &Parameter) -> Shown {
-        let is = |other: &Parameter| parameter.name == other.name;
         let chosen = [
             (&RANK, self.space.rank.to_string()),
             (&TERM, self.label(Side::Terms, self.neighbours.term)),
@@ -145,15 +144,18 @@ impl Solution for Analysis {
             (&UP, (self.map.dimensions[1] + 1).to_string()),
             (&SHOWN_QUERY, (self.search.shown + 1).to_string()),
         ];
-        let is_fixed = self.saved && COUNTING.into_iter().chain(WEIGHING).any(is);
-        if is_fixed || is(&SHOWN_QUERY) && self.search.queries.len() < 2 {
+        let is_fixed = self.saved && COUNTING.into_iter().chain(WEIGHING).any(|fixed| fixed == parameter);
+        if is_fixed || parameter == &SHOWN_QUERY && self.search.queries.len() < 2 {
             return Shown::Hidden;
         }
         // The sidebar then shows a new rank at once, ahead of the result.
-        if is(&RANK) && self.rank_as_set {
+        if parameter == &RANK && self.rank_as_set {
             return Shown::AsSet;
         }
-        chosen.into_iter().find(|(own, _)| is(own)).map_or(Shown::AsSet, |(_, value)| Shown::Resolved(value))
+        chosen
+            .into_iter()
+            .find(|(own, _)| parameter == *own)
+            .map_or(Shown::AsSet, |(_, value)| Shown::Resolved(value))
     }
 
     /// Choosing a neighbour moves to it, and choosing a singular value cuts after it.

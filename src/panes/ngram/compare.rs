@@ -6,11 +6,12 @@ use super::study::{Marks, Study};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::explain::{Axis, Cell, Explanation, Grid, Tone, Touch};
-use crate::formats::arpa::{Encoded, Splitting, Units};
+use crate::formats::ngram::{Encoded, Splitting, Units};
 use crate::models::ngram::{Estimate, Method, Model, Score, Smoothing};
 use crate::report::{Chart, Mark};
 use crate::view::At;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use parking_lot::Mutex;
+use std::sync::Arc;
 
 pub const METHODS: &str = "methods";
 /// The columns of the tokenisations, among a summary's figures.
@@ -26,10 +27,6 @@ type Slot<T> = Mutex<Option<T>>;
 pub struct Memory {
     rows: [Slot<(Smoothing, Vec<Summary>)>; Method::ALL.len()],
     tokenised: [Slot<(Trained, Encoded)>; Units::ALL.len()],
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn judge(
@@ -52,8 +49,7 @@ fn summary(score: Score, trained: &Trained, encoded: &Encoded, method: Method) -
 pub fn compare(trial: &Trial, smoothing: Smoothing, cancel: &Cancel) -> Result<Comparison> {
     let Some(trained) = &trial.trained else { return Ok(Vec::new()) };
     let row = |method: Method| {
-        let (smoothing, mut known) =
-            (smoothing.only_for(method), locked(&trial.memory.rows[method as usize]));
+        let (smoothing, mut known) = (smoothing.only_for(method), trial.memory.rows[method as usize].lock());
         if let Some((_, row)) = known.as_ref().filter(|(used, _)| *used == smoothing) {
             return Ok(row.clone());
         }
@@ -78,7 +74,7 @@ fn tokenise(
     if let Some(trained) = trial.trained.as_ref().filter(|_| units == own.units) {
         return judge(trained, &trial.encoded, order, smoothing, cancel);
     }
-    let mut known = locked(&trial.memory.tokenised[units as usize]);
+    let mut known = trial.memory.tokenised[units as usize].lock();
     let counted = match known.take().filter(|(trained, _)| trained.counts.depth() >= order) {
         Some(counted) => counted,
         None => {
@@ -98,7 +94,7 @@ impl Study {
             (self.marks.as_ref()?.trial.clone(), *self.smoothing()?, self.cancel.clone());
         let is_known = |method: Method| {
             let known = trial.memory.rows[method as usize].try_lock();
-            known.is_ok_and(|known| {
+            known.is_some_and(|known| {
                 known.as_ref().is_some_and(|(used, _)| *used == smoothing.only_for(method))
             })
         };

@@ -51,7 +51,7 @@ impl Summary {
     }
 
     pub fn explain(&self, figure: usize) -> Explanation {
-        let (score, count) = (&self.score, |count: usize| Factor::new(Value::Count(count as u64)));
+        let score = &self.score;
         let perplexity = |log10: f64, tokens: usize, over: &str| {
             let (log, result) = (significant(-log10, 7), significant(10f64.powf(-log10 / tokens as f64), 6));
             Explanation::given(format!(
@@ -62,8 +62,10 @@ impl Summary {
         match figure {
             2 => Explanation::given("|V|: the corpus's tokens, with </s> and <unk>.")
                 .remark("Perplexities can be compared only under one vocabulary."),
-            3 => Explanation::product("unknown rate = unknown tokens / tokens", [count(score.unknown)])
-                .over(count(score.tokens)),
+            3 => {
+                Explanation::product("unknown rate = unknown tokens / tokens", [Factor::count(score.unknown)])
+                    .over(Factor::count(score.tokens))
+            }
             _ if !self.is_probability => {
                 Explanation::given("Stupid backoff gives scores and not probabilities.")
             }
@@ -79,7 +81,7 @@ impl Summary {
                 "bits per character = −Σ log2 P / characters",
                 [Factor::number(score.bits())],
             )
-            .over(count(self.characters))
+            .over(Factor::count(self.characters))
             .remark("An unknown word costs only its <unk>, and words drop case and punctuation for free."),
         }
     }

@@ -14,14 +14,12 @@ mod study;
 mod walk;
 mod weights;
 
-use crate::error::Result;
-use crate::formats::arpa::is_arpa;
-use crate::view::{Job, Pane, Parameter, Profile, Settings, Solution};
+use crate::formats::ngram::arpa::is_arpa;
+use crate::view::Pane;
+use parameters::{MODEL, TRAIN};
 use std::sync::Arc;
 
-pub const TAB: &dyn Pane = &Ngram;
-
-const PROFILE: Profile = Profile {
+pub const TAB: &Pane = &Pane {
     command: "ngram",
     title: "N-gram",
     about: "Train, compare and explain n-gram language models, and read and write ARPA",
@@ -44,26 +42,12 @@ const PROFILE: Profile = Profile {
         "Try: \"I go to\" has fewer words than \"I go to school\", and still loses. Find the word that costs \
              it. Then choose add-k, watch the perplexity, and press f.",
     ],
-    parameters: parameters::ALL,
+    parameters: &[parameters::ALL],
     examples: examples::EXAMPLES,
+    exercise: examples::exercise,
+    solve: |settings, job| Ok(Arc::new(study::Study::new(settings, job)?)),
+    recognise: |head| if is_arpa(head) { &MODEL } else { &TRAIN },
+    needs_file: |settings| !settings.is_set(&MODEL),
+    group: None,
+    stream: None,
 };
-
-struct Ngram;
-
-impl Pane for Ngram {
-    fn profile(&self) -> &Profile {
-        &PROFILE
-    }
-
-    fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {
-        examples::exercise(seed)
-    }
-
-    fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
-        Ok(Arc::new(study::Study::new(settings, job)?))
-    }
-
-    fn recognise(&self, head: &str) -> Option<&'static Parameter> {
-        Some(if is_arpa(head) { &parameters::MODEL } else { &parameters::TRAIN })
-    }
-}

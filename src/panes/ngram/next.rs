@@ -3,7 +3,7 @@
 use super::ladder::Ladder;
 use super::study::Study;
 use super::walk::bar;
-use crate::explain::{Axis, Cell, Explanation, Factor, Grid, LogProb, Notation, Term, Tone, Touch, Value};
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Notation, Term, Tone, Touch, Value};
 use crate::models::ngram::{Method, Model, START, Sentences, UNKNOWN};
 use crate::view::At;
 use std::sync::Arc;
@@ -90,7 +90,7 @@ impl Study {
             let (word, probability) = cells.words[row];
             let is_seen = cells.is_seen[word as usize];
             match column {
-                0 => Value::Probability(LogProb::of(probability)).into(),
+                0 => Value::probability(probability).into(),
                 1 => Cell::text(if is_seen { "yes" } else { "no" }),
                 _ => {
                     Cell::text(bar(probability / cells.words[0].1)).toned(Tone::Series(usize::from(!is_seen)))
@@ -113,7 +113,7 @@ impl Study {
     pub fn masses(&self, ranking: Arc<Ranking>, notation: Notation) -> Grid<'_> {
         let masses = ranking.masses;
         let cell = move |row: usize, column| match column {
-            0 => Value::Probability(LogProb::of(masses[row].1)).into(),
+            0 => Value::probability(masses[row].1).into(),
             1 => Cell::count(masses[row].0),
             _ => Cell::text(bar(masses[row].1)).toned(Tone::Series(row.min(1))),
         };

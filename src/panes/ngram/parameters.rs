@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result, counted};
 use crate::explain::significant;
-use crate::formats::arpa::{Splitting, Units};
+use crate::formats::ngram::{Splitting, Units};
 use crate::formats::number;
 use crate::models::ngram::{self, K_RANGE, Method, Smoothing};
 use crate::view::Placement::{Bottom, FlagOnly};

@@ -10,10 +10,9 @@ use super::walk::{LADDER, WORDS};
 use super::weights::WEIGHTS;
 use crate::error::{Error, Result};
 use crate::explain::{Place, significant};
-use crate::formats::arpa::{self, Units};
+use crate::formats::ngram::{Units, arpa};
 use crate::models::ngram::Method;
 use crate::report::{Figure, Report};
-use crate::view::parameter::SEED;
 use crate::view::{At, Edit, Outcome, Parameter, Settings, Shown, Solution, Step, Verb, View};
 use std::io::Write;
 
@@ -181,7 +180,7 @@ impl Solution for Study {
     fn act(&self, verb: Verb, _: Place, _: Option<&str>, _: &At, settings: &mut Settings) -> Result<Outcome> {
         match verb {
             Verb::Fit => settings.set(&FIT, "on")?,
-            _ => settings.set(&SEED, &settings.seed().wrapping_add(1).to_string())?,
+            _ => settings.reseed(),
         }
         Ok(Outcome::Done)
     }

@@ -2,10 +2,11 @@
 //! repeats none of them.
 
 use super::parameters::{self, COMPARE, FIT, MERGES, MIN_COUNT, MODEL, ORDER, TEST, TOKENS, TRAIN};
+use crate::cancel::Progress;
 use crate::error::{Error, Result};
 use crate::formats::SMALL_BYTES;
-use crate::formats::arpa::{self, Corpus, Encoded, Splitter, Splitting, Units};
-use crate::models::ngram::{self, Counts, Listed, Progress};
+use crate::formats::ngram::{Corpus, Encoded, Splitter, Splitting, Units, arpa};
+use crate::models::ngram::{self, Counts, Listed};
 use crate::view::{Job, Parameter, Settings};
 use std::io::Read;
 use std::sync::Arc;

@@ -9,7 +9,7 @@ use super::stages::{Stages, Trial};
 use super::walk::Walk;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result, counted, listed};
-use crate::formats::arpa::{Corpus, Splitter, Splitting, Units};
+use crate::formats::ngram::{Corpus, Splitter, Splitting, Units};
 use crate::models::ngram::{self, Estimate, Method, Model, Score, Sentences, Smoothing};
 use crate::view::{Job, Later, Parameter, Settings};
 use std::sync::Arc;
@@ -58,7 +58,6 @@ impl Study {
         check_inputs(settings)?;
         let mut stages = Stages { settings, job, notes: Vec::new() };
         let mut smoothing = parameters::smoothing(settings, &mut stages.notes)?;
-        job.cancel.check()?;
         let (model, judged, estimate, splitter, trial): (Arc<dyn Model>, Arc<dyn Model>, _, _, _);
         if settings.is_set(&MODEL) {
             let loaded;
@@ -123,17 +122,17 @@ impl Study {
 
     /// Whether a parameter has any effect on this model.
     pub fn uses(&self, parameter: &Parameter) -> bool {
-        let (method, is) = (self.method(), |other: &Parameter| other.name == parameter.name);
+        let method = self.method();
         match () {
-            _ if is(&K) => method == Some(Method::AddK),
-            _ if is(&LAMBDAS) => method == Some(Method::Interpolation),
-            _ if is(&BACKOFF) => self.is_stupid(),
-            _ if is(&FIT) => {
+            _ if parameter == &K => method == Some(Method::AddK),
+            _ if parameter == &LAMBDAS => method == Some(Method::Interpolation),
+            _ if parameter == &BACKOFF => self.is_stupid(),
+            _ if parameter == &FIT => {
                 self.marks.is_some() && matches!(method, Some(Method::AddK | Method::Interpolation))
             }
-            _ if is(&MERGES) => method.is_some() && self.splitter.units == Units::Subwords,
-            _ if is(&COMPARE) => method.is_some() && self.marks.is_some(),
-            _ => method.is_some() || ![&SMOOTHING, &ORDER, &MIN_COUNT].into_iter().any(is),
+            _ if parameter == &MERGES => method.is_some() && self.splitter.units == Units::Subwords,
+            _ if parameter == &COMPARE => method.is_some() && self.marks.is_some(),
+            _ => method.is_some() || ![&SMOOTHING, &ORDER, &MIN_COUNT].contains(&parameter),
         }
     }
 

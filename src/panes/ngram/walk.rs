@@ -4,7 +4,7 @@ use super::ladder::Ladder;
 use super::study::Study;
 use crate::error::{Result, quoted};
 use crate::explain::{Axis, Cell, Explanation, Factor, Grid, LogProb, Notation, Tone, Value, significant};
-use crate::formats::arpa::{Corpus, Encoded, Splitter};
+use crate::formats::ngram::{Corpus, Encoded, Splitter};
 use crate::models::ngram::{Model, UNKNOWN};
 use crate::report::{Chart, Mark};
 use crate::view::At;

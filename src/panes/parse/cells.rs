@@ -1,7 +1,7 @@
 //! What a cell of the chart holds, and the rules and splits that it came from.
 
 use super::conversion::{self, Conversion};
-use super::measure::{Measure, probability, ways};
+use super::measure::{Measure, ways};
 use super::sentences::{Analysis, Charts, stretch};
 use crate::explain::{Explanation, Factor, MOST_TERMS, Notation, Term, Value, log_sum_exp};
 use crate::models::parse::{Chart, Parser, Symbol, Ways};
@@ -97,7 +97,7 @@ impl<'a> Cells<'a> {
     pub fn value(&self, measure: Measure, phrase: u32, span: &Span) -> Value {
         let value = match measure {
             Measure::Ways => self.count(phrase, span).map(ways),
-            _ => self.ln(measure, phrase, span).map(probability),
+            _ => self.ln(measure, phrase, span).map(Value::log),
         };
         value.unwrap_or(Value::Pending)
     }

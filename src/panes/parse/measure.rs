@@ -1,6 +1,6 @@
 //! The three numbers that a cell or a rule has, as the screen shows them.
 
-use crate::explain::{Explanation, Factor, LogProb, Term, Value};
+use crate::explain::{Explanation, Factor, Term, Value};
 use crate::models::parse::{Ways, Weights};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,8 +21,8 @@ impl Measure {
 
     pub fn of(self, weights: &Weights) -> Value {
         match self {
-            Self::Total => probability(weights.total.ln()),
-            Self::Best => probability(weights.best.0),
+            Self::Total => Value::log(weights.total.ln()),
+            Self::Best => Value::log(weights.best.0),
             Self::Ways => ways(&weights.ways),
         }
     }
@@ -41,16 +41,12 @@ impl Measure {
     }
 }
 
-pub fn probability(ln: f64) -> Value {
-    Value::Probability(LogProb(ln))
-}
-
 /// Exact while it is short enough for a cell.
 pub fn ways(count: &Ways) -> Value {
     match (count.small(), count.ln()) {
         (Some(count), _) => Value::Count(count),
         (_, f64::INFINITY) => Value::text("infinite"),
         (_, ln @ ..700.0) => Value::Number(ln.exp()),
-        (_, ln) => probability(ln),
+        (_, ln) => Value::log(ln),
     }
 }

@@ -15,14 +15,12 @@ mod sentences;
 mod solution;
 mod trees;
 
-use crate::error::Result;
 use crate::formats::grammar::is_treebank;
-use crate::view::{Job, Pane, Parameter, Profile, Settings, Solution};
+use crate::view::Pane;
+use parameters::{GRAMMAR, MODEL, SENTENCES};
 use std::sync::Arc;
 
-pub const TAB: &dyn Pane = &ParsePane;
-
-const PROFILE: Profile = Profile {
+pub const TAB: &Pane = &Pane {
     command: "parse",
     title: "Parse",
     about: "Parse with a CFG, a PCFG or a treebank: normal form, the CYK chart and the best trees",
@@ -41,28 +39,16 @@ const PROFILE: Profile = Profile {
         "Try it: in the trees view of astronomers, select VP → VP PP and press + until the best tree \
              gives the ears to the astronomers.",
     ],
-    parameters: parameters::ALL,
+    parameters: &[parameters::ALL],
     examples: examples::ALL,
+    exercise: examples::exercise,
+    solve: |settings, job| Ok(Arc::new(solution::Parsed::solve(settings, job)?)),
+    recognise: |head| if is_grammar(head) { &GRAMMAR } else { &SENTENCES },
+    needs_file: |settings| !settings.is_set(&MODEL),
+    group: None,
+    stream: None,
 };
 
-struct ParsePane;
-
-impl Pane for ParsePane {
-    fn profile(&self) -> &Profile {
-        &PROFILE
-    }
-
-    fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {
-        examples::exercise(seed)
-    }
-
-    fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
-        Ok(Arc::new(solution::Parsed::solve(settings, job)?))
-    }
-
-    fn recognise(&self, head: &str) -> Option<&'static Parameter> {
-        let is_grammar =
-            is_treebank(head) || head.contains("->") || head.contains('→') || head.starts_with(['#', '%']);
-        Some(if is_grammar { &parameters::GRAMMAR } else { &parameters::SENTENCES })
-    }
+fn is_grammar(head: &str) -> bool {
+    is_treebank(head) || head.contains("->") || head.contains('→') || head.starts_with(['#', '%'])
 }

@@ -1,6 +1,5 @@
 //! A tree as text, which scrolls at any size: an outline, or a table of levels over the words.
 
-use super::measure::probability;
 use super::trees::Selected;
 use crate::explain::{Axis, Cell, Grid, Value};
 use crate::report::Figure;
@@ -21,7 +20,7 @@ pub fn outline<'a>(selected: Selected<'a>, at: &At) -> Figure<'a> {
         let (node, selected) = (shared.0[row], &shared.1);
         if column == 0 {
             let logs = selected.rules[node].iter().map(|&rule| selected.grammar.rules[rule].probability.ln());
-            return logs.reduce(|a, b| a + b).map_or(Value::Blank, probability).into();
+            return logs.reduce(|a, b| a + b).map_or(Value::Blank, Value::log).into();
         }
         let word = match selected.children[node][..] {
             [only] if tree.is_tag(node) => tree.nodes[only].label.as_str(),

@@ -3,19 +3,22 @@
 use crate::models::parse::SENTENCE_WORDS;
 use crate::view::Placement::{Bottom, FlagOnly};
 use crate::view::parameter::NOTATION;
-use crate::view::{Parameter, Verb};
+use crate::view::{Kind, Parameter, Verb};
 
 pub const GRAMMAR: Parameter = Parameter::file("grammar")
     .help("Rules in NLTK's notation, or a Penn-bracketed treebank to learn them from")
     .positional()
     .place(FlagOnly)
-    .clears(&["model"]);
+    .clears(&["model", "set"]);
 
 pub const MODEL: Parameter = Parameter::file("model")
     .help("A saved grammar, in place of GRAMMAR")
     .input()
     .place(FlagOnly)
-    .clears(&["grammar"]);
+    .clears(&["grammar", "set"]);
+pub const SET: Parameter = Parameter::new("set", Kind::List, "")
+    .help("Edits the grammar, as in \"VP -> V NP [0.6]\", \"add NP -> 'moons'\" or \"remove NP -> NP PP\"")
+    .place(FlagOnly);
 
 pub const SENTENCE: Parameter =
     Parameter::text("sentence").help("A sentence to parse").input().verb(Verb::Input).clears(&["pick"]);
@@ -45,16 +48,20 @@ pub const TREES_ONLY: Parameter = Parameter::switch("trees-only")
     .place(FlagOnly);
 
 pub const PARENTS: Parameter = Parameter::integer("parents", 0, 3, "1")
-    .help("Learning from a treebank: how many ancestors each phrase is annotated with");
+    .help("Learning from a treebank: how many ancestors each phrase is annotated with")
+    .clears(&["set"]);
 
 pub const MARKOV: Parameter = Parameter::choice("markov", &["1", "2", "3", "all", "0"])
-    .help("Learning from a treebank: how many earlier sisters a child depends on. all keeps rules whole");
+    .help("Learning from a treebank: how many earlier sisters a child depends on. all keeps rules whole")
+    .clears(&["set"]);
 
 pub const SPLITS: Parameter = Parameter::choice("splits", &["penn", "none"])
-    .help("Learning with parents: also annotate tags, and split VP by its verb and NP by its form");
+    .help("Learning with parents: also annotate tags, and split VP by its verb and NP by its form")
+    .clears(&["set"]);
 
 pub const UNKNOWN: Parameter = Parameter::choice("unknown", &["classes", "none"])
-    .help("Learning from a treebank: read new words by shape and ending, or keep plain relative frequencies");
+    .help("Learning from a treebank: read new words by shape and ending, or keep plain relative frequencies")
+    .clears(&["set"]);
 
 pub const TOKENS: Parameter = Parameter::choice("tokens", &["whitespace", "words", "chars"])
     .help("How a sentence is split into words, unless a saved grammar says")
@@ -77,6 +84,7 @@ pub const LEARNING: [&Parameter; 4] = [&PARENTS, &MARKOV, &SPLITS, &UNKNOWN];
 pub const ALL: &[&Parameter] = &[
     &GRAMMAR,
     &MODEL,
+    &SET,
     &SENTENCE,
     &PICK,
     &BEST,

@@ -1,6 +1,6 @@
 //! The sentences as a list on the screen, and the result as the command prints it.
 
-use super::measure::{probability, ways};
+use super::measure::ways;
 use super::parameters::TREES_ONLY;
 use super::rules;
 use super::sentences::Analysis;
@@ -84,10 +84,10 @@ fn table<'a>(parsed: &'a Parsed, names: Vec<&'static str>) -> Grid<'a> {
             "log_total" => sums.filter(|_| parse.is_some()).map(|(_, total)| Value::Number(*total)),
             "rank" => parse.map(|_| Value::Count(rank as u64 + 1)),
             "log_probability" => parse.map(|parse| Value::Number(parse.log_probability)),
-            "probability" => parse.map(|parse| probability(parse.log_probability)),
+            "probability" => parse.map(|parse| Value::log(parse.log_probability)),
             "share" => parse
                 .zip(sums)
-                .map(|(parse, (_, total))| probability((parse.log_probability - total).min(0.0))),
+                .map(|(parse, (_, total))| Value::log((parse.log_probability - total).min(0.0))),
             _ => parse.map(|parse| Value::Text(parse.tree.to_string())),
         };
         value.unwrap_or_default().into()
@@ -135,7 +135,7 @@ pub fn report<'a>(parsed: &'a Parsed, settings: &Settings) -> Report<'a> {
     report.fact("sentence", only.sentence.words.join(" "));
     if let Some((count, total)) = only.sums.as_ref().filter(|_| with_sums) {
         report.fact("parses", count);
-        report.fact("total probability", probability(*total).brief(Default::default(), 7));
+        report.fact("total probability", Value::log(*total).brief(Default::default(), 7));
     }
     if !only.parses.is_empty() {
         report.figure(table(parsed, wanted(&["probability", "share", "tree"])));

@@ -1,14 +1,13 @@
 //! The rules in the sidebar, and changes to them.
 
-use super::load::{Loaded, grammar_key, grammar_parameter};
+use super::parameters::SET;
 use crate::error::{Error, Result, counted};
 use crate::explain::{Axis, Explanation, Factor, Grid, Touch, Value, significant};
-use crate::formats::grammar::{Speller, grammar_text, probability, read_grammar, typed_rules};
-use crate::formats::{Origin, Source, number};
+use crate::formats::grammar::{Speller, probability};
+use crate::formats::number;
 use crate::models::Vocabulary;
 use crate::models::parse::{Grammar, Rule, Symbol};
 use crate::view::{Edit, Outcome, Setting, Settings, Verb};
-use std::ops::Range;
 
 pub const GRID: &str = "rules";
 const NUDGE: f64 = 0.05;
@@ -57,139 +56,63 @@ pub fn sheet(grammar: &Grammar) -> Grid<'_> {
     )
 }
 
-/// The grammar as the settings hold it, which is ahead of the solution while a key is held down.
-fn current(loaded: &Loaded, settings: &Settings) -> Grammar {
-    let source = settings.source(grammar_parameter(settings));
-    let edited =
-        source.filter(|source| source.origin == Origin::Memory && grammar_key(settings) != loaded.key);
-    let newer = edited.and_then(|source| read_grammar(&*source.kept()?).ok());
-    newer.map_or_else(|| loaded.parser.grammar.clone(), |file| file.grammar)
-}
-
-fn store(grammar: &Grammar, loaded: &Loaded, settings: &mut Settings) {
-    let parameter = grammar_parameter(settings);
-    let is_copy = settings.source(parameter).is_some_and(|source| source.origin == Origin::Memory);
-    let name = format!("{}{}", settings.text(parameter), if is_copy { "" } else { " (edited)" });
-    settings.put(
-        parameter,
-        Some(Setting::File(Source::memory(&name, grammar_text(grammar, loaded.tokens, true)))),
-    );
-}
-
-/// Scales the rules of `left` that are not `fixed`, so that they all sum to 1 again.
-fn rebalance(grammar: &mut Grammar, left: u32, fixed: impl Fn(usize) -> bool) -> Result<()> {
-    let name = grammar.name(left).to_owned();
-    let alike = grammar.rules.iter_mut().enumerate().filter(|(_, rule)| rule.left == left);
-    let (kept, free): (Vec<_>, Vec<_>) = alike.partition(|(index, _)| fixed(*index));
-    let [taken, rest] =
-        [&kept, &free].map(|rules| rules.iter().map(|(_, rule)| rule.probability).sum::<f64>());
-    if taken > 1.02 || free.is_empty() && !kept.is_empty() && taken < 0.98 {
-        let cause = format!("the probabilities of {name} would sum to {}", significant(taken, 6));
-        return Err(Error::input(cause, "Make them sum to 1, or give it another rule first."));
-    }
-    let (len, left_over) = (free.len() as f64, (1.0 - taken).max(0.0));
-    for (_, rule) in free.into_iter().filter(|_| (left_over - rest).abs() > 1e-13) {
-        let exact = left_over * if rest > 0.0 { rule.probability / rest } else { 1.0 / len };
-        (rule.probability, rule.written) = (significant(exact, 14).parse().unwrap_or(exact), None);
-    }
+pub fn edit(grammar: &Grammar, index: usize, edit: Edit, settings: &mut Settings) -> Result<()> {
+    let (speller, rule) = (Speller::new(grammar), &grammar.rules[index]);
+    let opening = format!("{} [", speller.rule(rule));
+    // Keys can come faster than results, so a new value for a rule replaces the one last asked for.
+    let mut commands = settings.list(&SET).to_vec();
+    let asked =
+        commands.last().and_then(|last| probability(last.strip_prefix(&opening)?.strip_suffix(']')?).ok());
+    commands.pop_if(|_| asked.is_some());
+    commands.push(match edit {
+        Edit::Pick => return Ok(()),
+        Edit::Nudge(by) => {
+            let nudged = (asked.unwrap_or(rule.probability) + f64::from(by) * NUDGE).clamp(0.0, 1.0);
+            format!("{opening}{}]", significant((nudged * 1e6).round() / 1e6, 6))
+        }
+        Edit::Typed(text) => typed_command(grammar, &speller, rule, &number::typed_items(text))?,
+    });
+    settings.put(&SET, Some(Setting::List(commands)));
     Ok(())
 }
 
-pub fn edit(loaded: &Loaded, index: usize, edit: Edit, settings: &mut Settings) -> Result<()> {
-    let mut grammar = current(loaded, settings);
-    let Some(&Rule { left, probability: before, .. }) = grammar.rules.get(index) else { return Ok(()) };
-    let alike: Vec<usize> =
-        (0..grammar.rules.len()).filter(|&other| grammar.rules[other].left == left).collect();
-    let nudged;
-    let items = match edit {
-        Edit::Pick => return Ok(()),
-        Edit::Typed(text) => number::typed_items(text),
-        Edit::Nudge(by) => {
-            nudged = significant(((before + f64::from(by) * NUDGE).clamp(0.0, 1.0) * 1e6).round() / 1e6, 6);
-            vec![nudged.as_str()]
-        }
+/// One value is for this rule, and several are for all the rules of its symbol.
+fn typed_command(grammar: &Grammar, speller: &Speller, rule: &Rule, values: &[&str]) -> Result<String> {
+    let rules: Vec<&Rule> = match values {
+        [_] => vec![rule],
+        _ => grammar.rules.iter().filter(|other| other.left == rule.left).collect(),
     };
-    let changed = if items.len() == 1 { vec![index] } else { alike };
-    if items.len() != changed.len() {
-        let cause = format!("{} has {}", grammar.name(left), counted(changed.len(), "rule"));
+    if values.len() != rules.len() {
+        let cause = format!("{} has {}", grammar.name(rule.left), counted(rules.len(), "rule"));
         return Err(Error::input(cause, "Type one probability, or one for each."));
     }
-    for (&index, item) in changed.iter().zip(items) {
-        (grammar.rules[index].probability, grammar.rules[index].written) =
-            (probability(item)?, Some(item.into()));
-    }
-    rebalance(&mut grammar, left, |index| changed.binary_search(&index).is_ok())?;
-    store(&grammar, loaded, settings);
-    Ok(())
+    values.iter().try_for_each(|value| probability(value).map(drop))?;
+    let sides = rules.iter().zip(values).map(|(rule, value)| format!("{} [{value}]", speller.right(rule)));
+    Ok(format!("{} ->{}", speller.name(grammar.name(rule.left)), sides.collect::<Vec<_>>().join(" |")))
 }
 
 /// `selected` is the rule under the cursor.
 pub fn act(
-    loaded: &Loaded,
+    grammar: &Grammar,
     verb: Verb,
     selected: Option<usize>,
     typed: Option<&str>,
     settings: &mut Settings,
 ) -> Result<Outcome> {
-    let mut grammar = current(loaded, settings);
+    let rule =
+        selected.and_then(|index| grammar.rules.get(index)).map(|rule| Speller::new(grammar).rule(rule));
     let ask = |prompt: &str, initial| Ok(Outcome::Ask { prompt: prompt.into(), initial });
-    match (verb, selected.filter(|&index| index < grammar.rules.len()), typed) {
+    let command = match (verb, rule, typed.map(str::trim)) {
         (Verb::Add, _, None) => return ask("New rule, such as NP -> Det 'word' [0.2]", String::new()),
-        (Verb::Add, _, Some(line)) => {
-            let rules = typed_rules(line, &mut grammar)?;
-            let last = grammar.rules.iter().rposition(|rule| rule.left == rules[0].left);
-            let place = last.map_or(grammar.rules.len(), |last| last + 1);
-            replace(&mut grammar, place..place, rules)?;
-        }
+        (Verb::Add, _, Some(line)) => format!("add {line}"),
         (_, None, _) => return Ok(Outcome::Notice("Select a rule in the sidebar first.".into())),
-        (Verb::Rename, Some(index), None) => {
-            return ask("Rule", Speller::new(&grammar).rule(&grammar.rules[index]));
-        }
-        (Verb::Rename, Some(index), Some(line)) => {
-            let (mut rules, old) = (typed_rules(line, &mut grammar)?, &grammar.rules[index]);
-            if let [only @ Rule { written: None, .. }] = &mut rules[..]
-                && only.left == old.left
-            {
-                only.probability = old.probability;
-                only.written = old.written.clone().or_else(|| Some(significant(old.probability, 14).into()));
-            }
-            replace(&mut grammar, index..index + 1, rules)?;
-        }
-        (Verb::Remove, Some(_), _) if grammar.rules.len() == 1 => {
-            return Err(Error::input("this is the only rule", "Add another first."));
-        }
-        (Verb::Remove, Some(index), _) => replace(&mut grammar, index..index + 1, Vec::new())?,
-        _ => return Ok(Outcome::Done),
-    }
-    store(&grammar, loaded, settings);
-    Ok(Outcome::Done)
-}
-
-/// A new rule with no probability takes an equal share, and the older rules make room.
-fn replace(grammar: &mut Grammar, old: Range<usize>, new: Vec<Rule>) -> Result<()> {
-    let added = old.start..old.start + new.len();
-    let mut lefts: Vec<u32> = new.iter().chain(&grammar.rules[old.clone()]).map(|rule| rule.left).collect();
-    lefts.dedup();
-    grammar.rules.splice(old, new);
-    for index in added.clone() {
-        let rule = &grammar.rules[index];
-        let alike = || grammar.rules.iter().filter(|other| other.left == rule.left);
-        if alike().filter(|other| other.right == rule.right).count() > 1 {
-            let cause = format!("the grammar has {} already", given_text(grammar, index));
-            return Err(Error::input(cause, "Change its probability where it stands."));
-        }
-        if rule.written.is_none() {
-            grammar.rules[index].probability = 1.0 / alike().count() as f64;
-        }
-    }
-    let has_older = |left| {
-        grammar.rules.iter().enumerate().any(|(index, rule)| rule.left == left && !added.contains(&index))
+        (Verb::Rename, Some(rule), None) => return ask("Rule", rule),
+        (Verb::Rename, Some(rule), Some(line)) => format!("{rule} => {line}"),
+        (_, Some(rule), _) => format!("remove {rule}"),
     };
-    let is_open: Vec<bool> = (0..grammar.rules.len())
-        .map(|index| {
-            !added.contains(&index)
-                || grammar.rules[index].written.is_none() && !has_older(grammar.rules[index].left)
-        })
-        .collect();
-    lefts.into_iter().try_for_each(|left| rebalance(grammar, left, |index| !is_open[index]))
+    // A key that outruns the result would remove the same rule twice.
+    let mut commands = [settings.list(&SET), &[command]].concat();
+    commands.dedup();
+    settings.put(&SET, Some(Setting::List(commands)));
+    Ok(Outcome::Done)
 }

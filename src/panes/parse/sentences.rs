@@ -2,9 +2,10 @@
 
 use super::load::Loaded;
 use super::parameters::{BEST, MAX_WORDS, SENTENCES, TEST, TREES_ONLY};
+use crate::cancel::Progress;
 use crate::error::{Error, Result, listed, quoted};
 use crate::formats::grammar::read_treebank;
-use crate::models::parse::{Best, Chart, Parse, Parser, Progress, Score, Semiring, Total, Tree, Ways};
+use crate::models::parse::{Best, Chart, Parse, Parser, Score, Semiring, Total, Tree, Ways};
 use crate::view::{Job, Settings};
 use rayon::prelude::*;
 use std::sync::Arc;

@@ -3,14 +3,14 @@
 use super::cells::Cells;
 use super::conversion::{self, Conversion};
 use super::load::{Loaded, load};
-use super::measure::{Measure, probability, ways};
+use super::measure::{Measure, ways};
 use super::parameters::{BEST, LEARNING, PICK, SENTENCE, SENTENCES, TEST, TOKENS};
 use super::sentences::{Analysis, Batch, Sentence, Wanted};
 use super::trees::{self, Selected};
 use super::{chart, drawing, outline, report, rules};
 use crate::cancel::Cancel;
 use crate::error::{Result, counted};
-use crate::explain::Place;
+use crate::explain::{Place, Value};
 use crate::formats::grammar::grammar_text;
 use crate::models::parse::{Chart, Ways};
 use crate::report::{Figure, Report};
@@ -185,7 +185,7 @@ impl Solution for Parsed {
 
     fn headline(&self, at: &At) -> String {
         let score = self.batch.score.map(|score| format!("test F1 {:.2}; ", 100.0 * score.f1()));
-        let brief = |ln| probability(ln).brief(at.settings.notation(), 5);
+        let brief = |ln| Value::log(ln).brief(at.settings.notation(), 5);
         let result = match self.shown.as_deref() {
             Some(Analysis { failure: Some(failure), .. }) => failure.clone(),
             Some(Analysis { sums: Some((count, total)), parses, .. }) => {
@@ -231,7 +231,7 @@ impl Solution for Parsed {
     fn edit(&self, place: Place, edit: Edit, _at: &At, settings: &mut Settings) -> Result<Outcome> {
         match (place.grid, edit) {
             ("sentences", Edit::Pick) => settings.set(&PICK, &(place.row + 1).to_string())?,
-            (rules::GRID, _) => rules::edit(&self.loaded, place.row, edit, settings)?,
+            (rules::GRID, _) => rules::edit(&self.loaded.parser.grammar, place.row, edit, settings)?,
             _ => {}
         }
         Ok(Outcome::Done)
@@ -249,7 +249,13 @@ impl Solution for Parsed {
         _: &At,
         settings: &mut Settings,
     ) -> Result<Outcome> {
-        rules::act(&self.loaded, verb, (place.grid == rules::GRID).then_some(place.row), typed, settings)
+        rules::act(
+            &self.loaded.parser.grammar,
+            verb,
+            (place.grid == rules::GRID).then_some(place.row),
+            typed,
+            settings,
+        )
     }
 
     fn model_extension(&self) -> Option<&'static str> {

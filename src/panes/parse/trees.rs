@@ -1,11 +1,10 @@
 //! The best trees as a list, where they differ, and the one that is selected.
 
 use super::cells::Span;
-use super::measure::probability;
 use super::rules::{given_factor, given_text};
 use super::sentences::{Analysis, stretch};
 use crate::error::listed;
-use crate::explain::{Axis, Cell, Explanation, Factor, Grid, MOST_TERMS, Place, Tone, Touch};
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, MOST_TERMS, Place, Tone, Touch, Value};
 use crate::models::parse::{Grammar, Node, Tree};
 use crate::report::Figure;
 use crate::view::At;
@@ -143,8 +142,8 @@ pub fn list<'a>(grammar: &'a Grammar, analysis: &'a Analysis, at: &At) -> Figure
     };
     let texts = std::cell::RefCell::new(HashMap::default());
     let cell = move |rank: usize, column| match column {
-        0 => probability(parses[rank].log_probability).into(),
-        1 => probability((parses[rank].log_probability - total).min(0.0)).into(),
+        0 => Value::log(parses[rank].log_probability).into(),
+        1 => Value::log((parses[rank].log_probability - total).min(0.0)).into(),
         _ => Cell::text(
             texts.borrow_mut().entry(rank).or_insert_with(|| difference_text(analysis, rank)).as_str(),
         ),

@@ -2,7 +2,7 @@
 
 use super::memo::{EXACT, POSITION, ROOMY};
 use crate::error::counted;
-use crate::explain::{Axis, Cell, Explanation, Factor, Grid, LogProb, Place, Term, Tone, Value};
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Place, Term, Tone, Value};
 use crate::models::span::{Call, call_tree, log2_plain_calls, memoised_calls};
 use crate::report::{Chart, Mark, sampled};
 use crate::view::{At, Step};
@@ -85,7 +85,7 @@ fn branches(calls: &[Call], row: usize) -> String {
 fn plain_calls(n: usize) -> Value {
     match log2_plain_calls(n) {
         power @ 0..40 => Value::Count(1 << power),
-        power => Value::Probability(LogProb(power as f64 * LN_2)),
+        power => Value::log(power as f64 * LN_2),
     }
 }
 

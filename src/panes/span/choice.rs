@@ -3,11 +3,12 @@
 use super::parameters::{
     ALIGNMENTS, CORPUS, EXTRACT, LAMBDA, PAIR, PAIR_TOKENS, SENTENCE_LENGTH, SKIP, TARGET, TOKENS,
 };
+use crate::cancel::Progress;
 use crate::error::{Error, Result};
 use crate::explain::significant;
 use crate::formats::Tokens;
 use crate::formats::parallel::{Corpus, Pairing};
-use crate::models::span::{Basis, Lengths, Process, Watch};
+use crate::models::span::{Basis, Lengths, Process};
 use crate::view::{Parameter, Settings};
 
 pub fn tokens(settings: &Settings, parameter: &Parameter) -> Tokens {
@@ -66,20 +67,20 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub fn new(settings: &Settings, basis: Basis, watch: Watch) -> Result<Self> {
+    pub fn new(settings: &Settings, basis: Basis, progress: Progress) -> Result<Self> {
         let (skip, lambda) = (settings.count(&SKIP), settings.real(&LAMBDA));
         let (process, solved) = match settings.number(&TARGET) {
             Some(target) if !settings.is_set(&LAMBDA) => {
-                (basis.solve_lambda(skip, target, watch)?, Some((target, &LAMBDA)))
+                (basis.solve_lambda(skip, target, progress)?, Some((target, &LAMBDA)))
             }
             Some(target) if !settings.is_set(&SKIP) => {
-                (basis.solve_skip(lambda, target, watch)?, Some((target, &SKIP)))
+                (basis.solve_skip(lambda, target, progress)?, Some((target, &SKIP)))
             }
             _ => (Process::new(skip, lambda)?, None),
         };
         let mut notes = Vec::new();
         if let Some((target, _)) = solved {
-            let reached = basis.coverage(process, watch)?;
+            let reached = basis.coverage(process, progress)?;
             if (reached - target).abs() > 1e-9 {
                 let (skip, reached) = (process.skip(), significant(reached, 6));
                 notes.push(format!(
@@ -93,6 +94,6 @@ impl Choice {
 
     /// The value of s or λ.
     pub fn value(&self, parameter: &Parameter) -> f64 {
-        if parameter.name == SKIP.name { self.process.skip() as f64 } else { self.process.lambda() }
+        if parameter == &SKIP { self.process.skip() as f64 } else { self.process.lambda() }
     }
 }

@@ -5,10 +5,11 @@ use super::extract::Extractor;
 use super::memo::{OBSERVED, ROOMY};
 use super::parameters::{ALIGNMENTS, CORPUS, EXTRACT, PAIR, PAIR_TOKENS, TOKENS};
 use super::solution::Solved;
+use crate::cancel::Progress;
 use crate::error::{Error, ErrorKind, Result, counted};
 use crate::explain::{Axis, Cell, Explanation, Grid, Tone};
 use crate::formats::parallel::{Batch, Corpus};
-use crate::models::span::{Curve, Lengths, Observed, Table, Watch};
+use crate::models::span::{Curve, Lengths, Observed, Table};
 use crate::report::{Chart, Mark, sampled};
 use crate::view::{Job, Settings};
 use std::sync::Arc;
@@ -64,7 +65,7 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub fn new(loaded: &Loaded, extractor: &Extractor, watch: Watch) -> Result<Option<Self>> {
+    pub fn new(loaded: &Loaded, extractor: &Extractor, progress: Progress) -> Result<Option<Self>> {
         let Some(head) = &loaded.head else { return Ok(None) };
         let mut lines = Vec::new();
         let counts = extractor.each(head, |record| {
@@ -84,7 +85,7 @@ impl Preview {
         })?;
         let dropped = loaded.corpus.pairing.as_ref().map(|_| counts.dropped);
         let observed = counts.tally.observed();
-        let hit = Table::new(extractor.sampler.process, observed.lengths.longest(), watch)?.hit;
+        let hit = Table::new(extractor.sampler.process, observed.lengths.longest(), progress)?.hit;
         Ok(Some(Self { lines, observed, hit, dropped }))
     }
 

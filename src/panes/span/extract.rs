@@ -97,7 +97,7 @@ impl Extractor {
 }
 
 /// `trellis span --extract`. With a target, the corpus is read twice: first for its lengths.
-pub fn stream(settings: &Settings, format: Format, out: &mut dyn Write) -> Result<Vec<String>> {
+pub fn stream(settings: &Settings, format: Option<Format>, out: &mut dyn Write) -> Result<Vec<String>> {
     choice::conflict(settings).map_or(Ok(()), Err)?;
     let Some(corpus) = choice::corpus(settings)? else { return Ok(Vec::new()) };
     let marks = Marks::new(settings)?;
@@ -110,5 +110,6 @@ pub fn stream(settings: &Settings, format: Format, out: &mut dyn Write) -> Resul
     };
     let Choice { process, notes, .. } = Choice::new(settings, choice::basis(lengths.as_ref()), &|_| Ok(()))?;
     let extractor = Extractor { corpus, sampler: Sampler::new(process, settings.seed()), marks };
-    extractor.write(format, settings.is_set(&RATES).then(|| settings.text(&RATES)), notes, out)
+    let rates = settings.is_set(&RATES).then(|| settings.text(&RATES));
+    extractor.write(format.unwrap_or(Format::Text), rates, notes, out)
 }

@@ -143,7 +143,7 @@ impl Solved {
             Term::new(format!("m={m}"), [Factor::number(probability).at(POISSON, n - m, is_tail.into())])
         });
         Explanation::long_sum(formula, terms, self.curve(row).at(n) * skip as f64)
-            .over(Factor::new(Value::Count(skip as u64)).at(SKIP.name, 0, 0))
+            .over(Factor::count(skip).at(SKIP.name, 0, 0))
     }
 
     /// A first term, then one for each length that the first round may have.
@@ -174,7 +174,7 @@ impl Solved {
             0 if k > spans.support().start => {
                 let lambda = Factor::number(self.table.process.lambda()).at(LAMBDA.name, 0, 0);
                 Explanation::product(format!("P({k}) = P({})·λ ÷ {k}", k - 1), [mass(k - 1), lambda])
-                    .over(Factor::new(Value::Count(k as u64)))
+                    .over(Factor::count(k))
                     .remark(format!("The Poisson probability that a span is {k} long."))
             }
             0 => Explanation::given(format!("P({k}) = exp(−λ)·λ^{k} ÷ {k}!"))

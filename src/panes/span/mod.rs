@@ -14,20 +14,15 @@ mod simulation;
 mod solution;
 mod tune;
 
-use crate::error::Result;
 use crate::formats::parallel::looks_like_links;
-use crate::report::Format;
-use crate::view::{Job, Pane, Parameter, Profile, Settings, Solution};
+use crate::view::{Pane, Parameter, Stream};
 use parameters::{ALIGNMENTS, CORPUS, EXTRACT, LAMBDA, LENGTH, SKIP};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use std::io::Write;
 use std::sync::Arc;
 
-pub const TAB: &dyn Pane = &SpanPane;
-
-const PROFILE: Profile = Profile {
+pub const TAB: &Pane = &Pane {
     command: "span",
     title: "Span",
     about: "How often Poisson span extraction takes each token; tune it, and extract spans from a corpus",
@@ -51,42 +46,19 @@ const PROFILE: Profile = Profile {
         "Try: rewind and step, to see which entries each value reads. Then raise λ and watch the \
              curve start to ring.",
     ],
-    parameters: parameters::ALL,
+    parameters: &[parameters::ALL],
     examples: parameters::EXAMPLES,
+    exercise,
+    solve: |settings, job| Ok(Arc::new(solution::Solved::new(settings, job)?)),
+    recognise: |head| if looks_like_links(head) { &ALIGNMENTS } else { &CORPUS },
+    needs_file: |_| false,
+    group: None,
+    stream: Some(Stream { flag: &EXTRACT, write: extract::stream }),
 };
 
-struct SpanPane;
-
-impl Pane for SpanPane {
-    fn profile(&self) -> &Profile {
-        &PROFILE
-    }
-
-    fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut one_of = |choices: &[&str]| choices.choose(&mut random).copied().unwrap_or("1").to_owned();
-        let (skip, lambda) = (one_of(&["2", "3", "4", "5"]), one_of(&["0.5", "1", "1.5", "2", "3"]));
-        vec![(&SKIP, skip), (&LAMBDA, lambda), (&LENGTH, random.random_range(4..=6).to_string())]
-    }
-
-    fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
-        Ok(Arc::new(solution::Solved::new(settings, job)?))
-    }
-
-    fn recognise(&self, head: &str) -> Option<&'static Parameter> {
-        Some(if looks_like_links(head) { &ALIGNMENTS } else { &CORPUS })
-    }
-
-    fn streams(&self, settings: &Settings) -> bool {
-        settings.is_set(&EXTRACT)
-    }
-
-    fn stream(
-        &self,
-        settings: &Settings,
-        format: Option<Format>,
-        out: &mut dyn Write,
-    ) -> Result<Vec<String>> {
-        extract::stream(settings, format.unwrap_or(Format::Text), out)
-    }
+fn exercise(seed: u64) -> Vec<(&'static Parameter, String)> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut one_of = |choices: &[&str]| choices.choose(&mut random).copied().unwrap_or("1").to_owned();
+    let (skip, lambda) = (one_of(&["2", "3", "4", "5"]), one_of(&["0.5", "1", "1.5", "2", "3"]));
+    vec![(&SKIP, skip), (&LAMBDA, lambda), (&LENGTH, random.random_range(4..=6).to_string())]
 }

@@ -59,7 +59,7 @@ impl Solved {
     fn state_facts(&self, report: &mut Report) {
         let (expected, length) = (&self.expected, self.table.length);
         let value = |parameter: &Parameter| match self.choice.solved {
-            Some((target, solved)) if solved.name == parameter.name => {
+            Some((target, solved)) if solved == parameter => {
                 format!(
                     "{}, solved for a coverage of {target} {}",
                     significant(self.choice.value(parameter), 12),

@@ -108,13 +108,12 @@ impl Simulation {
         let explain = move |row, column: usize| match (row, &*explained, column + 1) {
             (0, _, n) | (_, None, n) => solved.explain(Row::Hit, n),
             (1, Some(observed), n) => {
-                let count = |count: usize| Factor::new(Value::Count(count as u64));
                 let side = if observed.allows(n, solved.table.hit.at(n)) { "inside" } else { "outside" };
                 Explanation::product(
                     format!("Runs that took token {n} ÷ all runs"),
-                    [count(observed.taken_at(n))],
+                    [Factor::count(observed.taken_at(n))],
                 )
-                .over(count(observed.lengths.sentences()))
+                .over(Factor::count(observed.lengths.sentences()))
                 .remark(format!("E({n}) is {side} the band. It should be inside 19 times in 20."))
             }
             (_, Some(observed), n) => Explanation::given(format!(

@@ -14,7 +14,6 @@ use crate::error::{Error, Result, counted};
 use crate::explain::{Place, significant};
 use crate::models::span::{Curve, Expected, Lengths, Observed, Sampler, Table};
 use crate::report::{Figure, Format, Report};
-use crate::view::parameter::SEED;
 use crate::view::{At, Edit, Job, Outcome, Parameter, Settings, Shown, Solution, Step, Verb, View};
 use std::io::Write;
 use std::sync::Arc;
@@ -51,7 +50,6 @@ impl Solved {
     pub fn new(settings: &Settings, job: &Job) -> Result<Self> {
         let doing = |doing| move |share| job.progress(doing, share);
         let conflict = choice::conflict(settings);
-        job.cancel.check()?;
         let loaded = Loaded::new(settings, job)?;
         let lengths = choice::one_sentence(settings).or_else(|| Some(loaded.as_ref()?.lengths.clone()));
         let choice =
@@ -116,7 +114,7 @@ impl Solved {
 
     /// Keeps the present value of one of s and λ, and leaves the other to be solved.
     fn solve_for(&self, solved: &Parameter, settings: &mut Settings) -> Result<Outcome> {
-        let kept = if solved.name == SKIP.name { &LAMBDA } else { &SKIP };
+        let kept = if solved == &SKIP { &LAMBDA } else { &SKIP };
         settings.set(kept, &self.choice.value(kept).to_string())?;
         settings.put(solved, None);
         Ok(Outcome::Done)
@@ -197,10 +195,8 @@ impl Solution for Solved {
             (CALLS, ..) => "A memo turns 2^(n−1) calls into 1 + n(n−1)/2".into(),
             (EXTRACTION, Some(preview), _) => preview.headline(),
             (_, _, Some((_, solved))) => {
-                let (name, value) = (
-                    if solved.name == SKIP.name { "s" } else { "λ" },
-                    significant(self.choice.value(solved), 5),
-                );
+                let (name, value) =
+                    (if solved == &SKIP { "s" } else { "λ" }, significant(self.choice.value(solved), 5));
                 format!("Solved {name} = {value} for {coverage} {}", self.basis_name())
             }
             _ => {
@@ -229,7 +225,6 @@ impl Solution for Solved {
     }
 
     fn shown(&self, parameter: &Parameter) -> Shown {
-        let is_among = |group: &[&Parameter]| group.iter().any(|member| member.name == parameter.name);
         let corpus = self.extractor.as_ref().map(|extractor| &extractor.corpus);
         let idle: &[&Parameter] = match corpus.map(|corpus| &corpus.pairing) {
             None if self.problem.is_none() => &[&PAIR, &ALIGNMENTS, &PAIR_TOKENS, &OPEN, &BETWEEN, &CLOSE],
@@ -237,11 +232,11 @@ impl Solution for Solved {
             _ => &[],
         };
         match self.choice.solved {
-            Some((_, solved)) if is_among(&[solved]) => {
+            Some((_, solved)) if parameter == solved => {
                 Shown::Resolved(significant(self.choice.value(solved), 6))
             }
-            _ if is_among(&[&SENTENCE_LENGTH]) && self.is_long_run => Shown::Resolved("long run".into()),
-            _ if is_among(idle) => Shown::Hidden,
+            _ if parameter == &SENTENCE_LENGTH && self.is_long_run => Shown::Resolved("long run".into()),
+            _ if idle.contains(&parameter) => Shown::Hidden,
             _ => Shown::AsSet,
         }
     }
@@ -255,9 +250,11 @@ impl Solution for Solved {
 
     fn verbs(&self) -> Vec<(Verb, &'static str)> {
         let mut verbs = vec![(Verb::Fit, "target"), (Verb::Reseed, "redraw")];
-        verbs.extend(self.choice.solved.map(|(_, solved)| {
-            (Verb::Switch, if solved.name == SKIP.name { "solve for λ" } else { "solve for s" })
-        }));
+        verbs.extend(
+            self.choice.solved.map(|(_, solved)| {
+                (Verb::Switch, if solved == &SKIP { "solve for λ" } else { "solve for s" })
+            }),
+        );
         verbs
     }
 
@@ -272,11 +269,10 @@ impl Solution for Solved {
         let solved = self.choice.solved.map_or(&LAMBDA, |(_, solved)| solved);
         match (verb, typed.map(str::trim)) {
             (Verb::Reseed, _) => {
-                settings.set(&SEED, &settings.seed().wrapping_add(1).to_string()).map(|()| Outcome::Done)
+                settings.reseed();
+                Ok(Outcome::Done)
             }
-            (Verb::Switch, _) => {
-                self.solve_for(if solved.name == SKIP.name { &LAMBDA } else { &SKIP }, settings)
-            }
+            (Verb::Switch, _) => self.solve_for(if solved == &SKIP { &LAMBDA } else { &SKIP }, settings),
             (_, None) => {
                 let prompt = format!("Coverage wanted {} (empty for none)", self.basis_name());
                 Ok(Outcome::Ask { prompt, initial: String::new() })

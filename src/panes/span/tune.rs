@@ -4,9 +4,10 @@ use super::choice;
 use super::memo::{EXACT, OBSERVED, ROOMY, Row};
 use super::parameters::{LAMBDA, SKIP, TARGET};
 use super::solution::Solved;
+use crate::cancel::Progress;
 use crate::error::Result;
-use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Place, Term, Tone, Touch, Value, significant};
-use crate::models::span::{Curve, Lengths, Process, Watch};
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Place, Term, Tone, Touch, significant};
+use crate::models::span::{Curve, Lengths, Process};
 use crate::report::{Chart, Mark};
 use crate::view::{Settings, Step};
 
@@ -23,8 +24,8 @@ const LAMBDAS: [f64; 16] =
 pub struct HeatMap(Vec<Vec<f64>>);
 
 impl HeatMap {
-    pub fn new(lengths: Option<&Lengths>, watch: Watch) -> Result<Self> {
-        let coverage = |skip, lambda| choice::basis(lengths).coverage(Process::new(skip, lambda)?, watch);
+    pub fn new(lengths: Option<&Lengths>, progress: Progress) -> Result<Self> {
+        let coverage = |skip, lambda| choice::basis(lengths).coverage(Process::new(skip, lambda)?, progress);
         let row = |&skip: &usize| LAMBDAS.iter().map(|&lambda| coverage(skip, lambda)).collect();
         SKIPS.iter().map(row).collect::<Result<_>>().map(Self)
     }
@@ -112,12 +113,11 @@ impl Solved {
                 [Some(process.limit()), Some(expected.coverage()), Some(expected.spans_per_sentence())];
             figures.get(row).copied().unwrap_or(expected.mean_span()).map_or(Cell::text("none"), Cell::number)
         };
-        let count = |count: usize| Factor::new(Value::Count(count as u64));
         let weighted = move |formula: &str, curve: &Curve, total: f64, is_hit: bool| {
             let terms = (1..=lengths.longest()).map(|n| {
                 let in_table = is_hit && n <= self.table.length;
                 let value = if in_table { self.entry(Row::Hit, n) } else { Factor::number(curve.at(n)) };
-                let weight = (lengths.sentences() > 1).then(|| count(lengths.reaching(n)));
+                let weight = (lengths.sentences() > 1).then(|| Factor::count(lengths.reaching(n)));
                 Term::new(format!("n={n}"), weight.into_iter().chain([value]).collect::<Vec<_>>())
             });
             let weight = if lengths.sentences() > 1 { "(sentences that reach n)·" } else { "" };
@@ -126,11 +126,11 @@ impl Solved {
         let explain = move |row, _| match row {
             0 => limit_working(process.skip(), Factor::number(process.lambda()).at(LAMBDA.name, 0, 0)),
             1 => weighted("coverage = Σ E(n) ÷ tokens", &expected.hit, expected.taken, true)
-                .over(count(lengths.tokens()))
+                .over(Factor::count(lengths.tokens()))
                 .remark("It is below the limit, since every sentence starts with a skip."),
             2 => {
                 weighted("spans = Σ Pr[one starts at n] ÷ sentences", &expected.starts, expected.spans, false)
-                    .over(count(lengths.sentences()))
+                    .over(Factor::count(lengths.sentences()))
                     .remark("The spans expected in one sentence. Empty ones are not counted.")
             }
             _ if expected.mean_span().is_none() => {

@@ -85,7 +85,7 @@ impl Confusion {
             let formula = format!("Of {all}, those tagged {}", self.tags[chosen]);
             let mut working = Explanation::sum(
                 formula,
-                [Term::new("count", [Factor::new(Value::Count(tokens.len() as u64)).at(CASES, 0, 0)])],
+                [Term::new("count", [Factor::count(tokens.len()).at(CASES, 0, 0)])],
             );
             working
                 .remarks
@@ -147,7 +147,7 @@ impl Confusion {
             if tokens == 0 {
                 return Explanation::given("The tagger knows every word of the held-out text.");
             }
-            let [right, tokens] = [right, tokens].map(|count| Factor::new(Value::Count(count as u64)));
+            let [right, tokens] = [right, tokens].map(Factor::count);
             let formula =
                 ["Tokens tagged right ÷ all held-out tokens", "The same, for words that training never saw"]
                     [row];

@@ -3,9 +3,8 @@
 use super::factors::{CLASSES, EMISSIONS, TRANSITIONS};
 use super::walk::{DELTA, Walk};
 use super::working::END;
-use crate::explain::{Axis, Cell, Explanation, Factor, Grid, LogProb, Term, Tone, Value, subscript};
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Term, Value, subscript};
 use crate::models::tag::Candidate;
-use std::cmp::Ordering;
 
 pub const PAIRS: &str = "pairs";
 
@@ -95,20 +94,11 @@ impl Walk {
 
     /// `pointer` is the tag that the cell points back to, and its own.
     fn cell(&self, log_delta: f64, pointer: Option<[u16; 2]>, is_on_path: bool) -> Cell {
-        let mut cell = Cell::from(Value::Probability(LogProb(log_delta)));
+        let mut cell = Cell::from(Value::log(log_delta));
         if let Some([from, own]) = pointer.filter(|_| log_delta.is_finite()) {
-            let arrow = match self.row_of(from).cmp(&self.row_of(own)) {
-                Ordering::Less => '↖',
-                Ordering::Equal => '←',
-                Ordering::Greater => '↙',
-            };
-            (cell.mark, cell.note) = (Some(arrow), format!("{arrow} {}", self.tag_name(from)));
+            cell = cell.pointing(self.row_of(from).cmp(&self.row_of(own)), self.tag_name(from));
         }
-        if is_on_path {
-            cell.note = format!("{} ●", cell.note).trim().into();
-            cell = cell.toned(Tone::Good).marked('●');
-        }
-        cell
+        if is_on_path { cell.on_path('●') } else { cell }
     }
 
     fn untried(&self, tags: &str, t: usize) -> Explanation {

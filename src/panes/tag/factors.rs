@@ -3,7 +3,7 @@
 use super::training::{EMISSION_COUNTS, TRANSITION_COUNTS};
 use super::walk::Walk;
 use super::working::{self, END};
-use crate::explain::{Axis, Cell, Explanation, Factor, Grid, LogProb, Term, Tone, Value};
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Term, Tone, Value};
 use crate::models::tag::{Context, Counted, Rung, State};
 
 pub const TRANSITIONS: &str = "transitions";
@@ -12,7 +12,7 @@ pub const EMISSIONS: &str = "emissions";
 pub const GUESSES: &str = "guesses";
 
 fn probability(probability: f64) -> Cell {
-    Value::Probability(LogProb::of(probability)).into()
+    Value::probability(probability).into()
 }
 
 fn from_the_file() -> Explanation {
@@ -113,7 +113,7 @@ impl Walk {
         let cell = |row: usize, t: usize| {
             let tag = self.tags[row];
             match self.lattice.candidates(t + 1).iter().find(|candidate| candidate.state.tag == tag) {
-                Some(candidate) => Value::Probability(LogProb(candidate.log_emission)).into(),
+                Some(candidate) => Value::log(candidate.log_emission).into(),
                 None => probability(self.evidence[t].emission(tag.into())).toned(Tone::Dim),
             }
         };

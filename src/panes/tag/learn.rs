@@ -84,7 +84,6 @@ impl Learned {
             let remedy = "Name a tagged file to learn from, or give --model or --example.";
             return Err(Error::usage("there is no tagger", remedy));
         }
-        job.cancel.check()?;
         let mut key = settings.key([&MODEL]);
         let loaded = settings
             .is_set(&MODEL)
@@ -144,7 +143,7 @@ impl Learned {
         }
     }
 
-    pub fn counted(&self) -> Option<&Counted> {
+    pub fn counted(&self) -> Option<&Arc<Counted>> {
         if let Model::Counted(counted) = &self.model { Some(counted) } else { None }
     }
 

@@ -15,17 +15,12 @@ mod training;
 mod walk;
 mod working;
 
-use crate::error::{Error, Result};
 use crate::formats::{model, tagged};
-use crate::report::Format;
-use crate::view::{Job, Pane, Parameter, Profile, Settings, Solution};
-use parameters::{MODEL, SENTENCES, TRAIN, WRITE};
-use std::io::Write;
+use crate::view::{Pane, Stream};
+use parameters::{MODEL, SENTENCE, SENTENCES, TEST, TRAIN, WRITE};
 use std::sync::Arc;
 
-pub const TAB: &dyn Pane = &Tag;
-
-const PROFILE: Profile = Profile {
+pub const TAB: &Pane = &Pane {
     command: "tag",
     title: "Tag",
     about: "Learn a part-of-speech tagger by counting, score it, and tag text with it",
@@ -39,49 +34,18 @@ const PROFILE: Profile = Profile {
         "Four refinements make it accurate. Order 2 looks at two earlier tags. Suffixes guess a rare word from its ending and shape. Lower case asks what the word is when written otherwise. Word states let frequent words such as AUX:can, and capitalised words (:Aa), have transitions of their own; all other words are :aa, and s is the probability of the word's class.",
         "Try: type a sentence with a made-up word, which gets a question mark, and see it guessed in the guess view. Then switch to the textbook model and watch the held-out accuracy fall.",
     ],
-    parameters: parameters::ALL,
+    parameters: &[parameters::ALL],
     examples: examples::EXAMPLES,
+    exercise: examples::exercise,
+    solve: |settings, job| Ok(Arc::new(tagging::Tagging::solve(settings, job)?)),
+    recognise: |head| match model::is_model(head) {
+        true => &MODEL,
+        false if tagged::is_tagged(head) => &TRAIN,
+        false => &SENTENCES,
+    },
+    needs_file: |settings| {
+        !settings.is_set(&MODEL) || ![&SENTENCE, &SENTENCES, &TEST].iter().any(|text| settings.is_set(text))
+    },
+    group: None,
+    stream: Some(Stream { flag: &WRITE, write: stream::write }),
 };
-
-struct Tag;
-
-impl Pane for Tag {
-    fn profile(&self) -> &Profile {
-        &PROFILE
-    }
-
-    fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {
-        examples::exercise(seed)
-    }
-
-    fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
-        Ok(Arc::new(tagging::Tagging::solve(settings, job)?))
-    }
-
-    fn recognise(&self, head: &str) -> Option<&'static Parameter> {
-        Some(match model::is_model(head) {
-            true => &MODEL,
-            false if tagged::is_tagged(head) => &TRAIN,
-            false => &SENTENCES,
-        })
-    }
-
-    fn streams(&self, settings: &Settings) -> bool {
-        settings.is_set(&WRITE)
-    }
-
-    fn stream(
-        &self,
-        settings: &Settings,
-        format: Option<Format>,
-        out: &mut dyn Write,
-    ) -> Result<Vec<String>> {
-        if format.is_some_and(|format| format != Format::Text) {
-            return Err(Error::usage(
-                "--write and --format each choose the output",
-                "Leave one of them out.",
-            ));
-        }
-        stream::write(settings, out)
-    }
-}

@@ -25,17 +25,7 @@ pub const TRAIN: Parameter = Parameter::file("train")
 pub const MODEL: Parameter = Parameter::file("model")
     .help("A saved tagger, or an HMM model file whose states are tags and whose symbols are words")
     .input()
-    .clears(&[
-        "train",
-        "test",
-        "textbook",
-        "order",
-        "suffixes",
-        "lower-case",
-        "word-states",
-        "k",
-        "back-off",
-    ]);
+    .clears(&["train", "test", "textbook", "order", "suffixes", "lower-case", "word-states", "k", "lean"]);
 pub const TEST: Parameter = Parameter::file("test")
     .help("Tagged text to score on. Without it, every tenth training sentence is held out")
     .input();
@@ -68,8 +58,8 @@ pub const TEXTBOOK: Parameter = Parameter::switch("textbook")
 pub const K: Parameter = Parameter::new("k", Kind::Scale { min: 0.0, max: 1_000.0, factor: 2.0 }, UNSET)
     .label("add k")
     .help("Added to each count of the textbook model, so that nothing unseen is impossible; 0.1 unless told");
-pub const BACK_OFF: Parameter =
-    Parameter::new("back-off", Kind::Scale { min: 0.001, max: 1_000.0, factor: 2.0 }, UNSET)
+pub const LEAN: Parameter =
+    Parameter::new("lean", Kind::Scale { min: 0.001, max: 1_000.0, factor: 2.0 }, UNSET)
         .help("How far the refinements lean on wider contexts; 1 unless told");
 
 pub const COLUMN: Parameter = Parameter::new("column", Kind::Choice(&["upos", "xpos"]), UNSET)
@@ -90,7 +80,7 @@ pub const ALL: &[&Parameter] = &[
     &MODEL,
     &TEST,
     &SENTENCE,
-    &BACK_OFF,
+    &LEAN,
     &K,
     &ORDER,
     &SUFFIXES,
@@ -108,7 +98,7 @@ pub const ALL: &[&Parameter] = &[
 pub const REFINEMENTS: [&Parameter; 4] = [&ORDER, &SUFFIXES, &LOWER_CASE, &WORD_STATES];
 /// What a saved tagger remembers.
 pub const SAVED: [&Parameter; 8] =
-    [&K, &BACK_OFF, &ORDER, &SUFFIXES, &LOWER_CASE, &WORD_STATES, &COLUMN, &TOKENS];
+    [&K, &LEAN, &ORDER, &SUFFIXES, &LOWER_CASE, &WORD_STATES, &COLUMN, &TOKENS];
 
 /// The value of each of [`SAVED`], by its name.
 #[derive(Clone, Debug)]
@@ -117,13 +107,13 @@ pub struct Choices(pub BTreeMap<String, String>);
 impl Choices {
     /// The user's word comes first, then `--textbook`, then a loaded model's, then the default.
     pub fn new(settings: &Settings, saved: &BTreeMap<String, String>) -> Result<Self> {
-        let Options { k, back_off, .. } = Options::default();
-        let defaults = [&k.to_string(), &back_off.to_string(), "2", "on", "on", "on", "upos", TOKENS.default];
+        let Options { k, lean, .. } = Options::default();
+        let defaults = [&k.to_string(), &lean.to_string(), "2", "on", "on", "on", "upos", TOKENS.default];
         let mut choices = BTreeMap::new();
         for (parameter, default) in SAVED.into_iter().zip(defaults) {
             let given = settings.is_set(parameter).then(|| settings.text(parameter));
             let is_off = settings.is_on(&TEXTBOOK) && TEXTBOOK.clears.contains(&parameter.name);
-            let off = is_off.then_some(if parameter.name == ORDER.name { "1" } else { "off" });
+            let off = is_off.then_some(if parameter == &ORDER { "1" } else { "off" });
             let mut wishes =
                 [given, off, saved.get(parameter.name).map(String::as_str)].into_iter().flatten();
             let value = parameter.check(wishes.find(|value| *value != UNSET).unwrap_or(default));
@@ -143,7 +133,7 @@ impl Choices {
         let is_on = |parameter| self.text(parameter) == "on";
         Options {
             k: number(&K),
-            back_off: number(&BACK_OFF),
+            lean: number(&LEAN),
             second_order: self.text(&ORDER) == "2",
             suffixes: is_on(&SUFFIXES),
             lower_case: is_on(&LOWER_CASE),

@@ -5,14 +5,15 @@ use crate::formats::{Source, model};
 use crate::models::em::Model;
 use crate::models::tag::{Corpus, Counted, Tagger};
 use crate::view::{Outcome, Setting};
+use std::sync::Arc;
 
 const TABS: [(&str, &str); 3] = [("2", "viterbi"), ("3", "forward-backward"), ("4", "baum-welch")];
 
 /// Baum-Welch gets the words of `unlabelled`, and the others get `sentence`.
 pub fn send(
-    counted: &Counted,
+    counted: &Arc<Counted>,
     sentence: &[String],
-    unlabelled: Option<&Corpus>,
+    unlabelled: Option<&Arc<Corpus>>,
     typed: Option<&str>,
 ) -> Result<Outcome> {
     let Some(typed) = typed.map(str::trim) else {
@@ -25,23 +26,36 @@ pub fn send(
         return Err(Error::input(format!("tab {} does not take an HMM", quoted(typed)), "Type 2, 3 or 4."));
     };
     let unlabelled = unlabelled.filter(|_| tab == "baum-welch");
-    let hmm = counted.textbook_hmm(unlabelled.map_or(&[], |corpus| corpus.words.words()))?;
-    let mut file = Vec::new();
-    model::write(&Model::Hmm(hmm), None, "tagger.json", &mut file)?;
-    let model = Setting::File(Source::memory("tagger.json", String::from_utf8_lossy(&file)));
-    let unknown = counted.unknown_symbol();
-    let line = |words: &mut dyn Iterator<Item = &str>| {
-        let is_symbol =
-            |word: &str| (unlabelled.is_some() || counted.knows(word)) && !word.contains(char::is_whitespace);
-        words.map(|word| if is_symbol(word) { word } else { &unknown }).collect::<Vec<_>>().join(" ")
-    };
-    let data = match unlabelled {
+    let (tagger, corpus) = (counted.clone(), unlabelled.cloned());
+    let model = Source::made("tagger.json", move || {
+        let hmm = tagger.textbook_hmm(corpus.as_ref().map_or(&[], |corpus| corpus.words.words()))?;
+        Ok(model::to_json(&Model::Hmm(hmm), None).to_string())
+    });
+    let data = match unlabelled.cloned() {
         Some(corpus) => {
-            let lines = (0..corpus.sentences())
-                .map(|index| line(&mut corpus.sentence(index).map(|token| corpus.word(token))) + "\n");
-            ("data", Setting::File(Source::memory("unlabelled.txt", lines.collect::<String>())))
+            let unknown = counted.unknown_symbol();
+            let lines = Source::made("unlabelled.txt", move || {
+                let words = |index| corpus.sentence(index).map(|token| corpus.word(token));
+                Ok((0..corpus.sentences())
+                    .map(|index| line(words(index), |_| true, &unknown) + "\n")
+                    .collect())
+            });
+            ("data", Setting::File(lines))
         }
-        None => ("observations", Setting::Text(line(&mut sentence.iter().map(String::as_str)))),
+        None => {
+            let words = sentence.iter().map(String::as_str);
+            (
+                "observations",
+                Setting::Text(line(words, |word| counted.knows(word), &counted.unknown_symbol())),
+            )
+        }
     };
-    Ok(Outcome::Send(tab, vec![("model", model), data]))
+    Ok(Outcome::Send(tab, vec![("model", Setting::File(model)), data]))
+}
+
+/// Words as the model's symbols, which never hold a space.
+fn line<'a>(words: impl Iterator<Item = &'a str>, has: impl Fn(&str) -> bool, unknown: &'a str) -> String {
+    let symbol =
+        |word: &'a str| if has(word) && !word.contains(char::is_whitespace) { word } else { unknown };
+    words.map(symbol).collect::<Vec<_>>().join(" ")
 }

@@ -4,7 +4,7 @@ use super::confusion::{CASES, CONFUSION, Confusion, SCORES};
 use super::delta::PAIRS;
 use super::factors::{CLASSES, EMISSIONS, GUESSES, TRANSITIONS};
 use super::learn::Model;
-use super::parameters::{BACK_OFF, COLUMN, MODEL, REFINEMENTS, SENTENCE, TEXTBOOK, TOKENS, TRAIN};
+use super::parameters::{COLUMN, LEAN, MODEL, REFINEMENTS, SENTENCE, TEXTBOOK, TOKENS, TRAIN};
 use super::tagging::{Tagging, first_words};
 use super::training::{EMISSION_COUNTS, EMISSION_ESTIMATES, TRANSITION_COUNTS, TRANSITION_ESTIMATES};
 use super::walk::{DELTA, Walk};
@@ -142,13 +142,16 @@ impl Solution for Tagging {
     }
 
     fn shown(&self, parameter: &Parameter) -> Shown {
-        let is = |other: &Parameter| other.name == parameter.name;
         let (training, choices) = (self.learned.training.as_ref(), &self.learned.choices);
         match choices.0.get(parameter.name) {
-            _ if is(&TRAIN) && training.is_none() || is(&MODEL) && training.is_some() => Shown::Hidden,
-            _ if is(&COLUMN) && training.is_some_and(|read| !read.is_conllu) => Shown::Hidden,
-            _ if is(&BACK_OFF) && self.is_textbook() => Shown::Hidden,
-            Some(_) if self.learned.counted().is_none() && !is(&COLUMN) && !is(&TOKENS) => Shown::Hidden,
+            _ if parameter == &TRAIN && training.is_none() || parameter == &MODEL && training.is_some() => {
+                Shown::Hidden
+            }
+            _ if parameter == &COLUMN && training.is_some_and(|read| !read.is_conllu) => Shown::Hidden,
+            _ if parameter == &LEAN && self.is_textbook() => Shown::Hidden,
+            Some(_) if self.learned.counted().is_none() && parameter != &COLUMN && parameter != &TOKENS => {
+                Shown::Hidden
+            }
             Some(value) => Shown::Resolved(value.clone()),
             None => Shown::AsSet,
         }
@@ -187,7 +190,7 @@ impl Solution for Tagging {
             }
             (Verb::Send, Some(counted), Some(walk)) => {
                 let texts = self.text.iter().chain(self.test.as_ref().map(|test| &*test.tagged));
-                let unlabelled = texts.map(|tagged| &*tagged.corpus).find(|corpus| corpus.sentences() > 1);
+                let unlabelled = texts.map(|tagged| &tagged.corpus).find(|corpus| corpus.sentences() > 1);
                 send::send(counted, &walk.words, unlabelled, typed)
             }
             (Verb::Send, ..) => Ok(Outcome::Notice("Type a sentence first, to send with the model.".into())),

@@ -4,8 +4,9 @@ use super::learn::{Learned, already_tagged, impossible_note};
 use super::parameters::{self, SENTENCE, TEST, WRITE};
 use crate::error::{Error, Result};
 use crate::formats::tagged::{self, Form};
-use crate::formats::{Origin, Source, Text, not_text, visible};
+use crate::formats::{Origin, Source, Text, not_text, visible_line};
 use crate::models::tag::{Corpus, Tagged};
+use crate::report::Format;
 use crate::view::{Job, Settings};
 use std::io::{BufRead, IsTerminal, Read, Write};
 
@@ -20,7 +21,10 @@ struct Writer<'a> {
     hint: Option<String>,
 }
 
-pub fn write(settings: &Settings, out: &mut dyn Write) -> Result<Vec<String>> {
+pub fn write(settings: &Settings, format: Option<Format>, out: &mut dyn Write) -> Result<Vec<String>> {
+    if format.is_some_and(|format| format != Format::Text) {
+        return Err(Error::usage("--write and --format each choose the output", "Leave one of them out."));
+    }
     let given = settings.source(parameters::text_parameter(settings));
     let typed = settings.is_set(&SENTENCE).then(|| Source::memory(SENTENCE.name, settings.text(&SENTENCE)));
     let mut sources: Vec<_> = typed.into_iter().chain(given.cloned()).collect();
@@ -141,17 +145,9 @@ impl Writer<'_> {
         Ok(tagged)
     }
 
-    /// Tabs and line ends are the format's own. Other control characters are spelled out.
     fn put(&mut self, bytes: &[u8]) -> Result<()> {
-        let is_plain = |byte: &u8| matches!(byte, b'\t' | b'\n' | b' '..=b'~');
-        for line in bytes.split_inclusive(|byte| *byte == b'\n') {
-            if line.iter().all(is_plain) {
-                self.out.write_all(line)?;
-                continue;
-            }
-            let line = String::from_utf8_lossy(line);
-            let fields: Vec<_> = line.trim_end_matches('\n').split('\t').map(visible).collect();
-            writeln!(self.out, "{}", fields.join("\t"))?;
+        for line in String::from_utf8_lossy(bytes).split_inclusive('\n') {
+            self.out.write_all(visible_line(line).as_bytes())?;
         }
         Ok(self.out.flush()?)
     }

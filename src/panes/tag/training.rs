@@ -1,7 +1,7 @@
 //! Training as a walk: the textbook model's counts and estimates after each sentence.
 
 use super::working::{END, START, add_k};
-use crate::explain::{Axis, Cell, Explanation, Factor, Grid, LogProb, Notation, Place, Term, Tone, Value};
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Notation, Place, Term, Tone, Value};
 use crate::models::tag::{Corpus, Rung};
 use crate::view::Step;
 use foldhash::HashMap;
@@ -214,7 +214,7 @@ impl<'a> Moment<'a> {
             estimate if rung(&estimate).divisor() == 0.0 => Value::Pending.into(),
             estimate => {
                 let probability = rung(&estimate).over(1.0 / estimate.outcomes as f64);
-                self.marked(Value::Probability(LogProb::of(probability)).into(), estimate.tokens)
+                self.marked(Value::probability(probability).into(), estimate.tokens)
             }
         };
         Grid::new(title, rows, columns, cell).decimals(4).explained(move |row, column| {
@@ -222,8 +222,7 @@ impl<'a> Moment<'a> {
             if estimate.outcomes == 0 {
                 return Explanation::given("A sentence has at least one word.");
             }
-            let count =
-                Factor::new(Value::Count(estimate.tokens.len() as u64)).at(estimate.counts, row, column);
+            let count = Factor::count(estimate.tokens.len()).at(estimate.counts, row, column);
             let given = self.before(estimate.total_row);
             let (letter, outcome) = match estimate.counts {
                 TRANSITION_COUNTS => ("a", self.next(column)),

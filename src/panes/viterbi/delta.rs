@@ -2,8 +2,7 @@
 
 use super::solution::{DELTA, Decoded};
 use crate::error::listed;
-use crate::explain::{Cell, Explanation, Factor, Grid, LogProb, Term, Tone, Value};
-use std::cmp::Ordering;
+use crate::explain::{Cell, Explanation, Factor, Grid, Term, Value};
 
 /// With more states than this, finding every visible cell's pointer would slow the screen.
 const POINTED_STATES: usize = 48;
@@ -42,32 +41,23 @@ impl Decoded {
         if !self.is_filled(state, t, step) {
             return Value::Pending.into();
         }
-        let mut cell = Cell::from(Value::Probability(LogProb(self.log_delta(state, t))));
+        let cell = Cell::from(Value::log(self.log_delta(state, t)));
         let pointers =
             if self.inputs.size() <= POINTED_STATES { self.pointers(state, t) } else { Vec::new() };
-        (cell.mark, cell.note) = match pointers[..] {
-            [] => (None, String::new()),
-            [from] => {
-                let arrow = match from.cmp(&state) {
-                    Ordering::Less => '↖',
-                    Ordering::Equal => '←',
-                    Ordering::Greater => '↙',
-                };
-                (Some(arrow), format!("{arrow} {}", self.inputs.state(from)))
-            }
-            _ => (Some('='), "← tie".into()),
+        let cell = match pointers[..] {
+            [] => cell,
+            [from] => cell.pointing(from.cmp(&state), self.inputs.state(from)),
+            _ => Cell { note: "← tie".into(), ..cell.marked('=') },
         };
-        if self.is_on_best(state, t, step) {
-            let mark = if state == self.best(t) { '●' } else { '○' };
-            (cell.tone, cell.mark, cell.note) =
-                (Tone::Good, Some(mark), format!("{} {mark}", cell.note).trim().into());
+        match self.is_on_best(state, t, step) {
+            true => cell.on_path(if state == self.best(t) { '●' } else { '○' }),
+            false => cell,
         }
-        cell
     }
 
     fn explain_delta(&self, state: usize, t: usize, step: usize) -> Explanation {
         let inputs = &self.inputs;
-        let (name, seen, emission) = (inputs.state(state), inputs.seen(t), inputs.emission(t, state));
+        let (name, seen, emission) = (inputs.state(state), inputs.data.seen(t), inputs.emission(t, state));
         let own = inputs.symbol("δ", t, name);
         let mut explanation = if inputs.data.position(t) == 0 {
             Explanation::product(

@@ -8,24 +8,18 @@ mod solution;
 mod ties;
 
 use super::common::decoding::{self, Inputs};
-use super::common::parameters::{
-    COLUMNS, DATA, DECIMAL, GAPS, GROUP, HEADER, MISSING, MODEL, OBSERVATIONS, SET, TIME, TOKENS, recognise,
-};
-use crate::error::Result;
+use super::common::parameters::{DATA, MODEL, OBSERVATIONS, SEQUENCE_READING, SET};
+use crate::formats::model::is_model;
 use crate::view::parameter::NOTATION;
-use crate::view::{Job, Pane, Parameter, Placement, Profile, Settings, Solution};
+use crate::view::{Pane, Parameter, Placement};
 use std::sync::Arc;
-
-pub const TAB: &dyn Pane = &ViterbiPane;
 
 const PATH: Parameter = Parameter::text("path")
     .label("your path")
     .help("A path of your own to compare with the best, such as \"hot hot hot\"")
     .place(Placement::Bottom);
 
-const SHOW: Parameter = NOTATION.place(Placement::Bottom);
-
-const PROFILE: Profile = Profile {
+pub const TAB: &Pane = &Pane {
     command: "viterbi",
     title: "Viterbi",
     about: "Find an HMM's most probable path of states",
@@ -40,44 +34,14 @@ const PROFILE: Profile = Profile {
         "Try: press g, then n to fill one cell at a time. Press w and type hot hot hot to see where that path loses. N starts a model of your own.",
     ],
     parameters: &[
-        &DATA,
-        &OBSERVATIONS,
-        &MODEL,
-        &SET,
-        &PATH,
-        &SHOW,
-        &COLUMNS,
-        &GROUP,
-        &TIME,
-        &GAPS,
-        &TOKENS,
-        &MISSING,
-        &HEADER,
-        &DECIMAL,
+        &[&DATA, &OBSERVATIONS, &MODEL, &SET, &PATH, &NOTATION.place(Placement::Bottom)],
+        SEQUENCE_READING,
     ],
     examples: decoding::EXAMPLES,
+    exercise: decoding::exercise,
+    solve: |settings, job| Ok(Arc::new(solution::Decoded::new(Inputs::load(settings, job)?, settings, job)?)),
+    recognise: |head| if is_model(head) { &MODEL } else { &DATA },
+    needs_file: |settings| !settings.is_set(&OBSERVATIONS),
+    group: Some(decoding::GROUP_NAME),
+    stream: None,
 };
-
-struct ViterbiPane;
-
-impl Pane for ViterbiPane {
-    fn profile(&self) -> &Profile {
-        &PROFILE
-    }
-
-    fn exercise(&self, seed: u64) -> Vec<(&'static Parameter, String)> {
-        decoding::exercise(seed)
-    }
-
-    fn solve(&self, settings: &Settings, job: &Job) -> Result<Arc<dyn Solution>> {
-        Ok(Arc::new(solution::Decoded::new(Inputs::load(settings, job)?, settings, job)?))
-    }
-
-    fn group(&self) -> Option<&'static str> {
-        Some(decoding::GROUP_NAME)
-    }
-
-    fn recognise(&self, head: &str) -> Option<&'static Parameter> {
-        Some(recognise(head))
-    }
-}

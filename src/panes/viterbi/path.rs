@@ -119,14 +119,14 @@ impl Decoded {
             (0, _) => inputs.state_cell(self.best(t)),
             (2, Some(guess)) => inputs.state_cell(guess.states[t].into()),
             (YOUR_PRODUCT, Some(guess)) => {
-                let cell = Cell::from(Value::Probability(LogProb(guess.logs[t])));
+                let cell = Cell::from(Value::log(guess.logs[t]));
                 if lost == Some(t) && self.is_traced(t, step) {
                     cell.toned(Tone::Bad).marked('✗')
                 } else {
                     cell
                 }
             }
-            _ => Value::Probability(LogProb(self.best_product(t))).into(),
+            _ => Value::log(self.best_product(t)).into(),
         };
         let explain = move |row: usize, t: usize| {
             let (states, own) = guess
@@ -149,7 +149,7 @@ impl Decoded {
             }
             inputs.remark_on_emission(
                 Explanation::product(
-                    format!("product = {arrival}·b({name},{}){stop}", inputs.seen(t)),
+                    format!("product = {arrival}·b({name},{}){stop}", inputs.data.seen(t)),
                     factors,
                 ),
                 t,
@@ -179,7 +179,7 @@ impl Decoded {
 
     pub fn judgement(&self, guess: &Guess, notation: Notation) -> Vec<String> {
         let inputs = &self.inputs;
-        let show = |log: f64| Value::Probability(LogProb(log)).brief(notation, 6);
+        let show = |log: f64| Value::log(log).brief(notation, 6);
         let (own, best): (f64, f64) = (self.log_guess(guess), self.paths().log_probabilities.iter().sum());
         let name = |t: usize| inputs.state(guess.states[t].into());
         let place = |t: usize| format!("at {} = {}", inputs.data.time_name(), inputs.time_label(t));

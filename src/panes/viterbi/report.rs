@@ -1,7 +1,7 @@
 //! What the command prints.
 
 use super::solution::Decoded;
-use crate::explain::{Axis, Cell, Explanation, Grid, LogProb, Notation, Term, Touch, Value};
+use crate::explain::{Axis, Cell, Explanation, Grid, Notation, Term, Touch, Value};
 use crate::report::{Figure, Json, Report};
 use crate::view::Settings;
 
@@ -15,7 +15,7 @@ impl Decoded {
         let range = |sequence| inputs.data.observations.sequence(sequence);
         let cell = move |sequence: usize, column| match column {
             0 => Cell::count(range(sequence).len()),
-            1 => Value::Probability(LogProb(paths.log_probabilities[sequence])).into(),
+            1 => Value::log(paths.log_probabilities[sequence]).into(),
             _ => Cell::text(inputs.path_text(&paths.states[range(sequence)], most)),
         };
         let explain = move |sequence: usize, column| {
@@ -35,7 +35,7 @@ impl Decoded {
             }
         };
         let rows =
-            Axis::new("sequence", self.decoded_sequences(), |sequence| inputs.sequence_label(sequence));
+            Axis::new("sequence", self.decoded_sequences(), |sequence| inputs.data.sequence_label(sequence));
         Grid::new("best paths", rows, Axis::of("", &["length", "P", "path"]), cell)
             .explained(explain)
             .touch(Touch::Pick)
@@ -66,7 +66,7 @@ impl Decoded {
         if is_short {
             report.fact("best path", inputs.path_text(&self.paths().states, usize::MAX));
         }
-        report.fact("probability", Value::Probability(LogProb(log)).brief(Notation::Plain, 7));
+        report.fact("probability", Value::log(log).brief(Notation::Plain, 7));
         report.fact("log probability", Value::Number(log).brief(Notation::Plain, 10));
         if count == 1 && self.reach.max(inputs.size()) <= PRINTED_SIDE {
             report.figure(self.delta(usize::MAX).notation(notation));

@@ -3,7 +3,7 @@
 use super::PATH;
 use super::path::Guess;
 use crate::error::{Error, Result, counted};
-use crate::explain::{LogProb, Place, Value};
+use crate::explain::{Place, Value};
 use crate::models::hmm::{Paths, Viterbi};
 use crate::panes::common::decoding::{Inputs, STATE_AXIS};
 use crate::report::{Figure, Report};
@@ -171,10 +171,10 @@ impl Solution for Decoded {
             self.inputs.data.observations.sequence_of(at.position(self.inputs.data.time_name(), self.reach));
         let path =
             self.inputs.path_text(&self.paths().states[self.inputs.data.observations.sequence(sequence)], 5);
-        let probability = Value::Probability(LogProb(log_probabilities[sequence])).brief(notation, 6);
+        let probability = Value::log(log_probabilities[sequence]).brief(notation, 6);
         let name = if notation == Default::default() { "P".into() } else { format!("{} P", notation.name()) };
         let which = if self.inputs.has_many_sequences() {
-            format!("[{}] ", self.inputs.sequence_label(sequence))
+            format!("[{}] ", self.inputs.data.sequence_label(sequence))
         } else {
             String::new()
         };

@@ -9,9 +9,10 @@ mod tabular;
 pub use sheet::COLUMNS_SHEET;
 
 use super::parameters::{
-    COLUMNS, DATA, DECIMAL, GAPS, GROUP, HEADER, MISSING, OBSERVATIONS, READING, TIME, TOKENS,
+    COLUMNS, DATA, DECIMAL, GAPS, GROUP, HEADER, MISSING, OBSERVATIONS, TIME, TOKENS, about_data,
 };
 use crate::error::{Error, Result, quoted};
+use crate::explain::significant;
 use crate::formats::model::{ModelFile, is_model};
 use crate::formats::sequences::Sequences;
 use crate::formats::table::{DecimalMark, Header, Missing, Reading, Steps, Table};
@@ -108,7 +109,7 @@ pub fn require(settings: &Settings) -> Result<()> {
 pub fn load(settings: &Settings, job: &Job, want: &Want) -> Result<Arc<Data>> {
     require(settings)?;
     job.progress("reading the data", 0.0)?;
-    job.remember("data", format!("{}{want:?}", settings.key(READING)), || {
+    job.remember("data", format!("{}{want:?}", settings.key(about_data())), || {
         let text = match settings.read(&DATA)? {
             Some(text) => text,
             None => Text::new("--observations", settings.text(&OBSERVATIONS).replace(';', "\n")).into(),
@@ -212,6 +213,19 @@ impl Data {
         names.get(sequence).map(String::as_str)
     }
 
+    /// What was seen at step `t`, briefly.
+    pub fn seen(&self, t: usize) -> String {
+        let Some(points) = self.observations.points() else { return self.observations.label(t) };
+        let brief =
+            |column: &Vec<f64>| if column[t].is_nan() { "?".into() } else { significant(column[t], 4) };
+        let first: Vec<String> = points.columns.iter().take(2).map(brief).collect();
+        first.join(",") + if points.dimension() > 2 { ",…" } else { "" }
+    }
+
+    pub fn sequence_label(&self, sequence: usize) -> String {
+        self.sequence_name(sequence).map_or_else(|| (sequence + 1).to_string(), String::from)
+    }
+
     /// Gives an error about one observation its file and line.
     pub fn locate(&self, error: Error) -> Error {
         let Some(observation) = error.observation.filter(|&index| index < self.observations.length()) else {
@@ -229,20 +243,19 @@ impl Data {
 
     /// Hides the parameters that do not apply to this data.
     pub fn shown(&self, parameter: &Parameter) -> Shown {
-        let is = |other: &Parameter| parameter.name == other.name;
         let (typed, tabular) = (self.name.starts_with("--"), self.tabular());
         let hidden = match tabular {
-            _ if is(&DATA) => typed,
-            _ if is(&OBSERVATIONS) => !typed,
-            Some(tabular) => is(&TOKENS) || is(&GAPS) && tabular.time.is_none(),
+            _ if parameter == &DATA => typed,
+            _ if parameter == &OBSERVATIONS => !typed,
+            Some(tabular) => parameter == &TOKENS || parameter == &GAPS && tabular.time.is_none(),
             None => {
-                [&COLUMNS, &GROUP, &TIME, &GAPS].into_iter().any(is)
-                    || is(&TOKENS) && typed && self.tokens.is_none()
+                [&COLUMNS, &GROUP, &TIME, &GAPS].contains(&parameter)
+                    || parameter == &TOKENS && typed && self.tokens.is_none()
             }
         };
         match tabular {
             _ if hidden => Shown::Hidden,
-            Some(Tabular { table, time, .. }) if is(&TIME) => {
+            Some(Tabular { table, time, .. }) if parameter == &TIME => {
                 Shown::Resolved(time.map_or("none".into(), |time| table.columns[time].name.clone()))
             }
             _ => Shown::AsSet,

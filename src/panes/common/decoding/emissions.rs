@@ -1,7 +1,7 @@
 //! b(state, o): a parameter where the observations are symbols, and otherwise a grid with working of its own.
 
 use super::{Inputs, model};
-use crate::explain::{Explanation, Factor, Grid, LogProb, Term, Value};
+use crate::explain::{Explanation, Factor, Grid, Term, Value};
 use crate::models::em::{Part, Values};
 use crate::models::hmm::Emission;
 use crate::models::mixture::Gaussians;
@@ -30,7 +30,7 @@ impl Inputs {
                 explanation.remark("This observation is missing, so b is 1.")
             }
             Values::Symbols { ids, .. } if self.symbol_columns[ids[t] as usize].is_none() => {
-                explanation.remark(format!("The model has no symbol {}, so b is 0.", self.seen(t)))
+                explanation.remark(format!("The model has no symbol {}, so b is 0.", self.data.seen(t)))
             }
             _ => explanation,
         }
@@ -43,15 +43,13 @@ impl Inputs {
     }
 
     pub(super) fn emissions(&self, reach: usize) -> Grid<'_> {
-        let cell = |state, t| {
-            Value::Probability(LogProb(self.hmm().log_emission(&self.data.observations, t, state))).into()
-        };
+        let cell = |state, t| Value::log(self.hmm().log_emission(&self.data.observations, t, state)).into();
         Grid::new("b: how well each state fits what was seen", self.state_axis(), self.time_axis(reach), cell)
             .explained(|state, t| self.explain_emission(state, t))
     }
 
     fn explain_emission(&self, state: usize, t: usize) -> Explanation {
-        let name = format!("b({},{})", self.state(state), self.seen(t));
+        let name = format!("b({},{})", self.state(state), self.data.seen(t));
         if self.data.observations.is_missing(t) {
             return Explanation::given(format!("{name} = 1, since this observation is missing."));
         }

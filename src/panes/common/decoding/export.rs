@@ -31,7 +31,7 @@ impl Inputs {
         let rows = Axis::new(&apart("t"), data.observations.length(), |t| (data.position(t) + 1).to_string());
         Grid::new(title, rows, Axis::owning("", headings), move |t, column| match tabular {
             _ if column >= given => cell(t, column - given),
-            _ if column < numbered => Cell::text(self.sequence_label(data.observations.sequence_of(t))),
+            _ if column < numbered => Cell::text(self.data.sequence_label(data.observations.sequence_of(t))),
             Some(tabular) => match tabular.steps.row(t) {
                 Some(row) => Cell::text(tabular.table.cell(row, column - numbered)),
                 None => Value::Blank.into(),

@@ -12,7 +12,7 @@ use super::data::{self, COLUMNS_SHEET, Data, Want};
 use super::model;
 use super::parameters::{MODEL, OBSERVATIONS};
 use crate::error::{Error, Result};
-use crate::explain::{Axis, Cell, Factor, Grid, Tone, significant, subscript};
+use crate::explain::{Axis, Cell, Factor, Grid, Tone, subscript};
 use crate::formats::model::ModelFile;
 use crate::models::em::{Model, Part, Values};
 use crate::models::hmm::{Emission, Hmm};
@@ -42,7 +42,6 @@ impl Inputs {
         };
         let source = settings.source(&MODEL).ok_or_else(no_model)?;
         data::require(settings)?;
-        job.cancel.check()?;
         let file = model::load(settings, job)?.ok_or_else(no_model)?;
         let Model::Hmm(hmm) = &file.model else {
             let remedy = "Give an HMM, or use this one with `trellis gmm --model`.";
@@ -96,31 +95,19 @@ impl Inputs {
         format!("{letter}{}({state})", subscript(self.data.position(t) + 1))
     }
 
-    /// What was seen at step `t`, briefly.
-    pub fn seen(&self, t: usize) -> String {
-        let Some(points) = self.data.observations.points() else { return self.data.observations.label(t) };
-        let brief =
-            |column: &Vec<f64>| if column[t].is_nan() { "?".into() } else { significant(column[t], 4) };
-        let first: Vec<String> = points.columns.iter().take(2).map(brief).collect();
-        first.join(",") + if points.dimension() > 2 { ",…" } else { "" }
-    }
-
-    pub fn sequence_label(&self, sequence: usize) -> String {
-        self.data.sequence_name(sequence).map_or_else(|| (sequence + 1).to_string(), String::from)
-    }
-
     /// The time of step `t`. Among several sequences, the first step of each also names it.
     pub fn time_label(&self, t: usize) -> String {
         match self.data.time_label(t) {
             time if self.has_many_sequences() && self.data.position(t) == 0 => {
-                format!("[{}] {time}", self.sequence_label(self.data.observations.sequence_of(t)))
+                format!("[{}] {time}", self.data.sequence_label(self.data.observations.sequence_of(t)))
             }
             time => time,
         }
     }
 
     pub fn time_axis(&self, len: usize) -> Axis<'_> {
-        Axis::new(self.data.time_name(), len, |t| self.time_label(t)).with_detail("seen", |t| self.seen(t))
+        Axis::new(self.data.time_name(), len, |t| self.time_label(t))
+            .with_detail("seen", |t| self.data.seen(t))
     }
 
     pub fn state_axis(&self) -> Axis<'_> {

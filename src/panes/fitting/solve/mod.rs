@@ -18,8 +18,9 @@ use crate::error::Result;
 use crate::models::em::Em;
 use crate::view::{Job, Settings};
 use origin::Origin;
+use parking_lot::Mutex;
 use reel::Run;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 pub fn solve(hidden: Hidden, settings: &Settings, job: &Job) -> Result<Fitting> {
     let task = Task::new(hidden, settings, job)?;
@@ -69,7 +70,7 @@ fn fit(task: Task, settings: &Settings, job: &Job) -> Result<Fitting> {
         }
     };
     let earlier = job.remember("reel", format!("{key}{replayed:?}"), || Ok(Mutex::new(Reel::default())))?;
-    let mut reel = earlier.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut reel = earlier.lock();
     let fit = Run { data, options, script: &script, job }.go(&setup.start, &mut reel, &show)?;
     Ok(Fitting { fit: Some(fit), ..so_far(reel.clone()) })
 }

@@ -2,7 +2,7 @@
 
 use super::{TALL, extent, padded, whole_labels};
 use crate::error::counted;
-use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Term, Tone, Touch, Value};
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Term, Tone, Touch};
 use crate::panes::fitting::moment::{Moment, score};
 use crate::panes::fitting::solution::Setup;
 use crate::panes::fitting::solve::{Findings, Rival, Size};
@@ -160,7 +160,7 @@ pub fn sizes_table(setup: &Setup) -> Grid<'_> {
             "misfit",
             [Factor::number(-2.0), Factor::number(size.log_likelihood).at(SIZES, row, place("log L"))],
         );
-        let count = Factor::new(Value::Count(size.parameters as u64)).at(SIZES, row, place("parameters"));
+        let count = Factor::count(size.parameters).at(SIZES, row, place("parameters"));
         let penalty = |each: f64| Term::new("penalty", [count.clone(), Factor::number(each)]);
         let explanation = match names[column] {
             "BIC" if size.collapsed => Explanation::given(

@@ -2,9 +2,7 @@
 
 use super::gallery::Decoded;
 use super::working::{Working, log_joints};
-use crate::explain::{
-    Axis, Cell, Explanation, Factor, Grid, Term, Tone, Touch, Value, log_sum_exp, significant,
-};
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Term, Tone, Touch, Value, log_sum_exp};
 use crate::models::em::{Model, Parameters, Part};
 use crate::models::hmm::Segment;
 use crate::panes::common::data::Data;
@@ -41,7 +39,7 @@ impl<'a> Moment<'a> {
         let cell = move |t: usize, column: usize| match (shown.as_deref(), column.checked_sub(1)) {
             (decoded, None) => {
                 let tone = decoded.map_or(Tone::Plain, |decoded| Tone::Series(decoded.state(t)));
-                Cell::text(self.brief_label(t)).toned(tone)
+                Cell::text(data.seen(t)).toned(tone)
             }
             (None, _) => Value::Pending.into(),
             (Some(decoded), Some(state)) if decoded.state(t) == state => {
@@ -99,15 +97,6 @@ impl<'a> Moment<'a> {
         Grid::new(title, rows, columns, cell).explained(explain).decimals(4).into()
     }
 
-    /// An observation, short enough for a column.
-    fn brief_label(self, t: usize) -> String {
-        let Some(points) = self.data().points() else { return self.data().label(t) };
-        let cell =
-            |column: &Vec<f64>| if column[t].is_nan() { "?".into() } else { significant(column[t], 4) };
-        let more = (points.dimension() > 2).then(|| "…".to_owned());
-        points.columns.iter().take(2).map(cell).chain(more).collect::<Vec<_>>().join(" ")
-    }
-
     pub fn chain(self, at: &At) -> Option<Figure<'a>> {
         let pass = self.frame.pass.clone();
         let solve = move || if let Model::Hmm(hmm) = &pass.model { hmm.stationary() } else { Vec::new() };
@@ -148,7 +137,7 @@ pub fn segment_table<'a>(model: &'a Model, data: &'a Data, decoded: Arc<Decoded>
             2 => Cell::count(range.len()),
             3 => Cell::text(model.state_name(*state)).toned(Tone::Series(*state)),
             4 => Cell::number(*confidence),
-            _ => data.sequence_name(*sequence).map_or(Cell::count(sequence + 1), Cell::text),
+            _ => Cell::text(data.sequence_label(*sequence)),
         }
     };
     let explain = move |row: usize, column: usize| {
@@ -167,11 +156,7 @@ pub fn segment_table<'a>(model: &'a Model, data: &'a Data, decoded: Arc<Decoded>
                     range.clone().map(term),
                     confidence * range.len() as f64,
                 )
-                .over(Factor::new(Value::Count(range.len() as u64)).at(
-                    SEGMENT_TABLE,
-                    row,
-                    2,
-                ))
+                .over(Factor::count(range.len()).at(SEGMENT_TABLE, row, 2))
             }
             _ => Explanation::given("A stretch that the best path spends in one state, both ends included."),
         };

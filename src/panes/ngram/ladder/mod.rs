@@ -3,7 +3,7 @@
 mod working;
 
 use super::study::Study;
-use crate::explain::{Axis, Cell, Explanation, Factor, Grid, LogProb, Notation, Tone, Value};
+use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Notation, Tone, Value};
 use crate::models::ngram::{Method, Rung};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,10 +26,6 @@ pub struct Ladder<'a> {
     last: u32,
     /// From the unigram up.
     rungs: Vec<Rung>,
-}
-
-fn probability(x: f64) -> Value {
-    Value::Probability(LogProb::of(x))
 }
 
 impl<'a> Ladder<'a> {
@@ -109,7 +105,11 @@ impl<'a> Ladder<'a> {
 
     fn cell(&self, n: usize, column: Column) -> Value {
         let Some(rung) = n.checked_sub(1).map(|index| self.rungs[index]) else {
-            return if column == Column::Probability { probability(self.value(0)) } else { Value::Blank };
+            return if column == Column::Probability {
+                Value::probability(self.value(0))
+            } else {
+                Value::Blank
+            };
         };
         match column {
             Column::Count => Value::Count(rung.count.into()),
@@ -118,7 +118,7 @@ impl<'a> Ladder<'a> {
             Column::Own => Value::Number(rung.own),
             Column::Weight if n == 1 && self.study.model.floor() == 0.0 => Value::Blank,
             Column::Weight => Value::Number(rung.weight),
-            Column::Probability => probability(self.value(n)),
+            Column::Probability => Value::probability(self.value(n)),
         }
     }
 

@@ -83,7 +83,7 @@ impl Ladder<'_> {
 
     pub(super) fn explain(&self, n: usize, column: Column) -> Explanation {
         let Some(rung) = n.checked_sub(1).map(|index| self.rungs[index]) else {
-            let size = Factor::new(Value::Count(self.study.model.vocabulary() as u64));
+            let size = Factor::count(self.study.model.vocabulary());
             return match column {
                 Column::Probability => {
                     Explanation::product("The floor is 1/|V|", [Factor::number(1.0)]).over(size)

@@ -1,13 +1,14 @@
 //! Reads ARPA as KenLM, SRILM, IRSTLM and the CMU toolkit write it, a few megabytes at a time.
 
 use super::entry::{Part, known_word};
-use super::fields::pieces;
 use super::header::Header;
-use super::{Splitter, Units};
+use crate::cancel::Progress;
 use crate::error::{Error, Result, counted, quoted};
+use crate::formats::ngram::fields::pieces;
+use crate::formats::ngram::{Splitter, Units};
 use crate::formats::not_text;
 use crate::limits::{Limit, room_for};
-use crate::models::ngram::{END, Entries, Lexicon, Listed, Progress, TOKENS, UNKNOWN};
+use crate::models::ngram::{END, Entries, Lexicon, Listed, TOKENS, UNKNOWN};
 use rayon::prelude::*;
 use std::io::Read;
 

@@ -2,10 +2,11 @@
 
 use super::Corpus;
 use super::corpus::Spellings;
+use crate::cancel::Progress;
 use crate::error::Result;
 use crate::formats::{Tokens, composed};
 use crate::limits::room_for;
-use crate::models::ngram::{Lexicon, Merges, Progress, SPACE, Sentences, TOKENS, UNKNOWN};
+use crate::models::ngram::{Lexicon, Merges, SPACE, Sentences, TOKENS, UNKNOWN};
 use foldhash::HashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

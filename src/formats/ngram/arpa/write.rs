@@ -1,7 +1,8 @@
 //! Writes ARPA. Some threads work out and spell the next n-grams while the last ones are written.
 
-use super::{Splitter, header};
+use super::header;
 use crate::error::{Error, Result};
+use crate::formats::ngram::Splitter;
 use crate::limits::room_for;
 use crate::models::ngram::{Estimate, Lexicon, Method, Model, ORDER};
 use rayon::prelude::*;

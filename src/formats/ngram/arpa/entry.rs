@@ -1,7 +1,7 @@
 //! One n-gram's line: its log₁₀ probability, its words, and perhaps its log₁₀ back-off weight.
 
-use super::fields::Fields;
 use crate::error::{Error, Result, counted, quoted};
+use crate::formats::ngram::fields::Fields;
 use crate::models::ngram::{Entries, Lexicon, UNKNOWN};
 use std::ops::Range;
 

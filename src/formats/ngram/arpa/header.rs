@@ -1,7 +1,7 @@
 //! What comes before the n-grams: our own settings in `#` lines, `\data\`, and the declared counts.
 
-use super::{Splitter, Units};
 use crate::error::{Error, Result, quoted};
+use crate::formats::ngram::{Splitter, Units};
 use crate::models::ngram::{Estimate, Merges, Method, Model, ORDER, TOKENS};
 use std::io::{self, Write};
 

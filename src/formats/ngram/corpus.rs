@@ -3,10 +3,11 @@
 
 use super::Units;
 use super::fields::{Fields, pieces};
+use crate::cancel::Progress;
 use crate::error::Result;
 use crate::formats::{Tokens, composed};
 use crate::limits::room_for;
-use crate::models::ngram::{Lexicon, Progress, Sentences, TOKENS, UNKNOWN};
+use crate::models::ngram::{Lexicon, Sentences, TOKENS, UNKNOWN};
 use rayon::prelude::*;
 use std::sync::{Arc, OnceLock};
 
