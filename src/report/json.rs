@@ -12,6 +12,8 @@ pub enum Json<'a> {
     Numbers(&'a [f64]),
     List(usize, Box<dyn Fn(usize) -> Json<'a> + 'a>),
     Object(Vec<(&'static str, Json<'a>)>),
+    /// A large value, which is made only if JSON is the format asked for.
+    Deferred(Box<dyn Fn() -> serde_json::Value + 'a>),
 }
 
 impl<'a> Json<'a> {
@@ -37,6 +39,7 @@ impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Value(value) => value.serialize(serializer),
+            Self::Deferred(make) => make().serialize(serializer),
             Self::Text(text) => text.serialize(serializer),
             Self::Numbers(numbers) => numbers.serialize(serializer),
             Self::List(len, item) => serializer.collect_seq((0..*len).map(item)),

@@ -106,7 +106,9 @@ fn gaussians(size: usize, d: usize, structure: Structure, random: &mut Random) -
             });
         }
     }
-    Gaussians { structure, dimension: d, means, covariances }
+    Gaussians { structure: Structure::Full, dimension: d, means, covariances }
+        .restructured(structure)
+        .unwrap()
 }
 
 pub fn random_model(

@@ -52,7 +52,7 @@ fn a_mixtures_update_is_the_weighted_mean_and_covariance_at_any_size() {
                 };
                 all_close(next.model.gaussians()[0].mean(c), &mean, 1e-10);
                 all_close(
-                    next.model.gaussians()[0].covariance(c),
+                    &next.model.gaussians()[0].covariance(c).matrix(),
                     &(0..d * d).map(covariance).collect::<Vec<_>>(),
                     1e-9,
                 );
@@ -183,7 +183,7 @@ fn bic_counts_only_what_is_free() {
         let (data, mut options) = (draw(&model, &[100], 0.0, random), updates(0));
         let fit = run(&model, &data, &options);
         close(fit.bic, -2.0 * fit.log_likelihood + f64::from(2 + 9 + covariances) * 100f64.ln(), 1e-9);
-        options.locks.lock_part(&model, Part::Covariances);
+        model.entries(Part::Covariances).for_each(|entry| options.locks.set(entry, true));
         assert_eq!(run(&model, &data, &options).parameters, 11);
     }
 }

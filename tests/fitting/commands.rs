@@ -185,3 +185,23 @@ fn the_first_examples_find_the_best_fit_from_their_random_starts() {
         assert_near(score(""), score("--init auto --restarts 30"), 1e-3);
     }
 }
+
+#[test]
+fn a_wide_diagonal_fit_gives_each_columns_own_variance() {
+    // Column c holds ±(c + 1) about 0, with signs that no other column shares.
+    let cell = |row: u32, column: u32| if (row & (column + 1)).count_ones() % 2 == 0 { "" } else { "-" };
+    let line =
+        |row| (0..120).map(|column| format!("{}{}.0", cell(row, column), column + 1)).collect::<Vec<_>>();
+    let desk =
+        Desk::new().with("wide.csv", (0..128).map(|row| line(row).join(",") + "\n").collect::<String>());
+    let fit = "gmm wide.csv --components 1 --covariance diagonal";
+    let table = desk.run(&format!("{fit} --format csv --save fit.json")).ok();
+    let variances = table.lines().filter_map(|line| line.strip_prefix("covariances,")?.rsplit(',').next());
+    let spreads: Vec<_> = variances.map(|text| text.parse::<f64>().unwrap().sqrt().round() as u32).collect();
+    assert_eq!(spreads, (1..=120).collect::<Vec<_>>());
+    let reread = desk.json("gmm wide.csv --model fit.json --iterations 0");
+    assert_eq!(numbers(&reread["model"]["covariances"]).len(), 120 * 120);
+    let wanted =
+        -128.0 * (1..=120).map(|spread| f64::from(spread).ln() + 1.418_938_533_204_672_7).sum::<f64>();
+    assert_near(reread["log_likelihood"].as_f64().unwrap(), wanted, 1e-6);
+}

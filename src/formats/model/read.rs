@@ -151,7 +151,8 @@ fn gaussians(fields: Fields, k: usize, outer: Structure) -> Result<Gaussians> {
     limits::COLUMNS.check(d).map_err(|error| fields.blame(error, "means"))?;
     let (means, covariances) =
         (fields.numbers("means", &[k, d])?, fields.numbers("covariances", &[k, d, d])?);
-    Ok(Gaussians { structure: structure(fields, outer)?, dimension: d, means, covariances })
+    let whole = Gaussians { structure: Structure::Full, dimension: d, means, covariances };
+    whole.restructured(structure(fields, outer)?).map_err(|error| fields.blame(error, "covariances"))
 }
 
 fn key_of(part: Part) -> &'static str {

@@ -39,7 +39,7 @@ fn keep_states(hmm: &mut Hmm, order: &[usize]) {
         Emission::Gaussian(gaussians) => {
             let d = gaussians.dimension;
             gaussians.means = rows(&gaussians.means, d, &like);
-            gaussians.covariances = rows(&gaussians.covariances, d * d, &like);
+            gaussians.covariances = rows(&gaussians.covariances, gaussians.layout().cells(), &like);
         }
     }
 }

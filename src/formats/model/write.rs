@@ -23,7 +23,7 @@ fn gaussians(gaussians: &Gaussians) -> Pairs {
     vec![
         ("covariance", gaussians.structure.name().into()),
         ("means", matrix(&gaussians.means, d)),
-        ("covariances", gaussians.covariances.chunks(d * d).map(|numbers| matrix(numbers, d)).collect()),
+        ("covariances", gaussians.each().map(|(_, covariance)| matrix(&covariance.matrix(), d)).collect()),
     ]
 }
 

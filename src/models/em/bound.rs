@@ -7,8 +7,6 @@
 use super::{Counts, Em, Model, NEGLIGIBLE, Parameters, Part};
 use crate::error::Result;
 use crate::models::hmm::log_poisson;
-use crate::models::kernels::dense;
-use std::f64::consts::TAU;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bound {
@@ -45,17 +43,14 @@ impl Counts {
                 .sum::<f64>();
         }
         let sets = model.gaussians();
-        let components =
-            sets.iter().flat_map(|set| (0..set.size()).map(|k| (set.mean(k), set.covariance(k))));
+        let components = sets.iter().flat_map(|set| set.each());
         for (index, (mean, covariance)) in components.enumerate() {
-            let d = mean.len();
-            let Some(lower) = dense::cholesky(covariance, d) else { return f64::NEG_INFINITY };
-            let precision = dense::inverse_from(&lower, d);
-            let distances: f64 = (0..d * d)
-                .map(|cell| precision[cell] * self.moments.scatter(index, mean, cell / d, cell % d))
-                .sum();
-            let normalizer = dense::half_log_determinant(&lower, d) + 0.5 * d as f64 * TAU.ln();
-            q -= self.moments.weights[index] * normalizer + 0.5 * distances;
+            let Some(root) = covariance.root() else { return f64::NEG_INFINITY };
+            let scatter = |(i, j)| self.moments.scatter(index, |column| mean[column], i, j);
+            let precision = root.precision().into_iter().enumerate();
+            let distances: f64 =
+                precision.map(|(cell, each)| each * scatter(covariance.layout.place(cell))).sum();
+            q -= self.moments.weights[index] * root.normalizer() + 0.5 * distances;
         }
         q
     }

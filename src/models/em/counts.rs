@@ -107,8 +107,8 @@ impl Counts {
                 let (d, set) = (moments.dimension, model.gaussians()[0]);
                 let (component, i) = (row / d, row % d);
                 let scatter = |component: usize, i: usize, j: usize| {
-                    let mean: Vec<f64> = (0..d).map(|column| moments.mean(component, column)).collect();
-                    (moments.scatter(component, &mean, i, j), moments.weights[component])
+                    let mean = |column| moments.mean(component, column);
+                    (moments.scatter(component, mean, i, j), moments.weights[component])
                 };
                 let sum = |a: (f64, f64), b: (f64, f64)| (a.0 + b.0, a.1 + b.1);
                 let first = component - component % set.size();

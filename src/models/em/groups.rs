@@ -15,8 +15,18 @@ pub(super) struct Features {
     pub numbers: Vec<f64>,
 }
 
+/// Separate running sums let the compiler use vectors.
 fn distance(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
+    let ((a_eights, a_rest), (b_eights, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let rest: f64 = a_rest.iter().zip(b_rest).map(|(a, b)| (a - b) * (a - b)).sum();
+    if a_eights.is_empty() {
+        return rest;
+    }
+    let mut sums = [0.0; 8];
+    for (a, b) in a_eights.iter().zip(b_eights) {
+        sums = std::array::from_fn(|lane| sums[lane] + (a[lane] - b[lane]) * (a[lane] - b[lane]));
+    }
+    rest + sums.iter().sum::<f64>()
 }
 
 impl Features {
@@ -49,21 +59,28 @@ impl Features {
     pub fn mean(&self, members: &[usize]) -> Vec<f64> {
         let mut sums = vec![0.0; self.width];
         for &member in members {
-            sums.iter_mut()
-                .zip(self.of(member))
-                .for_each(|(sum, number)| *sum += number / members.len() as f64);
+            sums.iter_mut().zip(self.of(member)).for_each(|(sum, number)| *sum += number);
         }
+        sums.iter_mut().for_each(|sum| *sum /= members.len().max(1) as f64);
         sums
     }
 
-    /// Σ (x − mean)(x − mean)ᵀ over `members`, or only its diagonal, as a whole matrix.
+    /// Σ (x − mean)(x − mean)ᵀ over `members`, or only its diagonal.
     pub fn scatter(&self, members: &[usize], correlated: bool) -> Vec<f64> {
         let (d, mean) = (self.width, self.mean(members));
+        if !correlated {
+            let mut squares = vec![0.0; d];
+            for &member in members {
+                let deviations = self.of(member).iter().zip(&mean).map(|(number, mean)| number - mean);
+                squares.iter_mut().zip(deviations).for_each(|(sum, deviation)| *sum += deviation * deviation);
+            }
+            return squares;
+        }
         let centred: Vec<Vec<f64>> =
             (0..d).map(|i| members.iter().map(|&member| self.of(member)[i] - mean[i]).collect()).collect();
         let mut scatter = vec![0.0; d * d];
         for i in 0..d {
-            for j in if correlated { 0..i + 1 } else { i..i + 1 } {
+            for j in 0..=i {
                 let sum = dense::dot(&centred[i], &centred[j]);
                 (scatter[i * d + j], scatter[j * d + i]) = (sum, sum);
             }

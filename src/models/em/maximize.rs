@@ -59,11 +59,11 @@ impl Em<'_> {
     pub(super) fn raise_to_floor(&self, model: &mut Model, floor: f64) -> Vec<usize> {
         let (mut raised, locks) = (Vec::new(), &self.options.locks);
         for (index, set) in model.gaussians_mut().into_iter().enumerate() {
-            let (d, size, correlated) = (set.dimension, set.size(), set.is_correlated());
+            let (size, layout) = (set.size(), set.layout());
             let first = index * size;
             for component in 0..size {
                 if set.structure == Structure::Tied && component > 0 {
-                    set.covariances.copy_within(..d * d, component * d * d);
+                    set.covariances.copy_within(..layout.cells(), component * layout.cells());
                     continue;
                 }
                 let held = |column| holds_variance(set, first, component, column, locks);
@@ -78,9 +78,7 @@ impl Em<'_> {
                 if set.structure == Structure::Spherical {
                     floors.fill(highest);
                 }
-                if highest > 0.0
-                    && raise(&mut set.covariances[component * d * d..][..d * d], floors, correlated)
-                {
+                if highest > 0.0 && raise(set.covariance_mut(component), floors, layout.correlated) {
                     raised.push(first + component);
                 }
             }
@@ -129,14 +127,12 @@ fn estimate_means(set: &mut Gaussians, first: usize, moments: &Moments, locks: &
             (0..d).filter(|&column| locks.holds(Part::Means.at(first + component, column))).collect();
         let (old, covariance) = (set.mean(component), set.covariance(component));
         // A locked coordinate pulls on the others through their regression on it.
-        if let Some(lower) =
-            dense::cholesky(&dense::submatrix(covariance, d, &held), held.len()).filter(|_| !held.is_empty())
-        {
+        if let Some(root) = covariance.root_within(&held).filter(|_| !held.is_empty()) {
             let mut pull: Vec<f64> = held.iter().map(|&column| old[column] - mean[column]).collect();
-            dense::solve_lower(&lower, &mut pull);
+            root.whiten(&mut pull);
             for (column, mean) in mean.iter_mut().enumerate() {
-                let mut shared: Vec<f64> = held.iter().map(|&other| covariance[column * d + other]).collect();
-                dense::solve_lower(&lower, &mut shared);
+                let mut shared: Vec<f64> = held.iter().map(|&other| covariance.get(column, other)).collect();
+                root.whiten(&mut shared);
                 *mean = if held.contains(&column) { old[column] } else { *mean + dense::dot(&shared, &pull) };
             }
         }
@@ -146,9 +142,10 @@ fn estimate_means(set: &mut Gaussians, first: usize, moments: &Moments, locks: &
 
 fn estimate_covariances(set: &mut Gaussians, first: usize, moments: &Moments, locks: &Locks) {
     let (d, size, tied) = (set.dimension, set.size(), set.structure == Structure::Tied);
+    let layout = set.layout();
     for component in 0..size {
         if tied && component > 0 {
-            set.covariances.copy_within(..d * d, component * d * d);
+            set.covariances.copy_within(..layout.cells(), component * layout.cells());
             continue;
         }
         let pooled = if tied { 0..size } else { component..component + 1 };
@@ -158,7 +155,10 @@ fn estimate_covariances(set: &mut Gaussians, first: usize, moments: &Moments, lo
         }
         let means = &set.means;
         let estimate = |i: usize, j: usize| {
-            pooled.clone().map(|each| moments.scatter(first + each, &means[each * d..], i, j)).sum::<f64>()
+            pooled
+                .clone()
+                .map(|each| moments.scatter(first + each, |column| means[each * d + column], i, j))
+                .sum::<f64>()
                 / weight
         };
         let shared = (set.structure == Structure::Spherical)
@@ -167,10 +167,11 @@ fn estimate_covariances(set: &mut Gaussians, first: usize, moments: &Moments, lo
             if holds_variance(set, first, component, i, locks) {
                 continue;
             }
-            for j in if set.is_correlated() { 0..i + 1 } else { i..i + 1 } {
+            for j in if layout.correlated { 0..i + 1 } else { i..i + 1 } {
                 let value = shared.unwrap_or_else(|| estimate(i, j));
-                set.covariances[(component * d + i) * d + j] = value;
-                set.covariances[(component * d + j) * d + i] = value;
+                for cell in [layout.cell(i, j), layout.cell(j, i)].into_iter().flatten() {
+                    set.covariances[component * layout.cells() + cell] = value;
+                }
             }
         }
     }
@@ -180,8 +181,7 @@ fn estimate_covariances(set: &mut Gaussians, first: usize, moments: &Moments, lo
 fn raise(covariance: &mut [f64], mut floors: Vec<f64>, correlated: bool) -> bool {
     let d = floors.len();
     if !correlated {
-        let low =
-            covariance.iter_mut().step_by(d + 1).zip(floors).filter(|(variance, floor)| **variance < *floor);
+        let low = covariance.iter_mut().zip(floors).filter(|(variance, floor)| **variance < *floor);
         return low.map(|(variance, floor)| *variance = floor).count() > 0;
     }
     let mut excess = covariance.to_vec();

@@ -43,7 +43,7 @@ impl Model {
         }
     }
 
-    pub(super) fn gaussians_mut(&mut self) -> Vec<&mut Gaussians> {
+    pub(crate) fn gaussians_mut(&mut self) -> Vec<&mut Gaussians> {
         match self {
             Self::Gmm(Gmm { components: set, .. })
             | Self::Hmm(Hmm { emission: Emission::Gaussian(set), .. }) => vec![set],
@@ -52,6 +52,14 @@ impl Model {
             }
             Self::Hmm(_) => Vec::new(),
         }
+    }
+
+    /// How many numbers it holds in memory.
+    pub(crate) fn numbers(&self) -> usize {
+        let whole =
+            self.parts().iter().filter(|&&part| part != Part::Covariances).map(|&part| self.shape(part));
+        let covariances = self.gaussians().into_iter().map(|set| set.covariances.len());
+        whole.map(|(rows, columns)| rows * columns).chain(covariances).sum()
     }
 
     pub fn state_name(&self, state: usize) -> String {

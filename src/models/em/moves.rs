@@ -78,7 +78,7 @@ impl Starter<'_> {
         let (set, within) = (model.gaussians_mut().swap_remove(component / size), component % size);
         set.means[within * d..][..d].copy_from_slice(&seat.means);
         if set.structure != Structure::Tied {
-            set.covariances[within * d * d..][..d * d].copy_from_slice(&seat.covariances);
+            set.covariance_mut(within).copy_from_slice(&seat.covariances);
         }
         if let Model::Gmm(gmm) = model {
             gmm.weights[component] = share;
@@ -119,17 +119,14 @@ impl Starter<'_> {
 
 /// Exchanges two Gaussians between the states' mixtures. Tied covariances stay.
 fn swap(model: &mut Model, a: usize, b: usize) {
-    let (old, d) = (model.clone(), model.shape(Part::Means).1);
-    let tied = old.gaussians()[0].structure == Structure::Tied;
+    let old = model.clone();
+    let (old, mut new) = (old.gaussians(), model.gaussians_mut());
+    let (each, d) = (old[0].size(), old[0].dimension);
     for (to, from) in [(a, b), (b, a)] {
-        for column in 0..d {
-            model.set(Part::Means.at(to, column), old.get(Part::Means.at(from, column)));
-            for row in (0..d).filter(|_| !tied) {
-                model.set(
-                    Part::Covariances.at(to * d + row, column),
-                    old.get(Part::Covariances.at(from * d + row, column)),
-                );
-            }
+        let (target, source) = (&mut new[to / each], old[from / each]);
+        target.means[to % each * d..][..d].copy_from_slice(source.mean(from % each));
+        if source.structure != Structure::Tied {
+            target.covariance_mut(to % each).copy_from_slice(source.covariance(from % each).numbers);
         }
     }
 }
@@ -153,13 +150,12 @@ fn pull_apart(model: &mut Model, pair: [usize; 2], each: usize, random: &mut Ran
     for within in 0..each {
         let components = pair.map(|state| state * each + within);
         let mut sets = model.gaussians_mut();
-        let lower = dense::cholesky(sets[components[0] / size].covariance(components[0] % size), d)
-            .unwrap_or_else(|| vec![0.0; d * d]);
+        let Some(root) = sets[components[0] / size].covariance(components[0] % size).root() else { continue };
         let noise: Vec<f64> = (0..d).map(|_| random.sample(StandardNormal)).collect();
         let reach = if nested { 0.2 } else { 0.8 } / dense::dot(&noise, &noise).sqrt();
         for (component, sign) in components.into_iter().zip([1.0, -1.0]) {
             let (set, at) = (&mut sets[component / size], component % size * d);
-            (0..d).for_each(|i| set.means[at + i] += sign * reach * dense::dot(&lower[i * d..][..d], &noise));
+            (0..d).for_each(|i| set.means[at + i] += sign * reach * root.colour(&noise, i));
             let factor = if nested {
                 2.5f64.powf(sign)
             } else if tied {
@@ -167,7 +163,7 @@ fn pull_apart(model: &mut Model, pair: [usize; 2], each: usize, random: &mut Ran
             } else {
                 0.7
             };
-            set.covariances[at * d..][..d * d].iter_mut().for_each(|entry| *entry *= factor);
+            set.covariance_mut(component % size).iter_mut().for_each(|entry| *entry *= factor);
         }
     }
 }
@@ -179,7 +175,7 @@ fn most_redundant(model: &Model, random: &mut Random) -> usize {
     let gap = |a: usize, b: usize| -> f64 {
         match sets[..] {
             [set] if set.size() == k => {
-                let variance = |state: usize, i: usize| set.covariance(state)[i * (set.dimension + 1)];
+                let variance = |state: usize, i: usize| set.covariance(state).get(i, i);
                 (0..set.dimension)
                     .map(|i| (set.mean(a)[i] - set.mean(b)[i]).powi(2) / (variance(a, i) + variance(b, i)))
                     .sum()

@@ -159,10 +159,6 @@ impl Locks {
         }
     }
 
-    pub fn lock_part(&mut self, model: &impl Parameters, part: Part) {
-        self.0.extend(model.entries(part));
-    }
-
     /// Keeps the zeros of a part that holds distributions, as a left-to-right model needs.
     pub fn lock_zeros(&mut self, model: &impl Parameters, part: Part) {
         self.0.extend(model.entries(part).filter(|&entry| part.is_distribution() && model.get(entry) == 0.0));

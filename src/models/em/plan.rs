@@ -90,11 +90,11 @@ impl Cost {
             Values::Points(points) => {
                 let (d, correlated) = (points.dimension(), plan.structure.has_correlations());
                 let (products, factoring) =
-                    if correlated { (d * (d + 4), d * d * (20 + d / 2)) } else { (5 * d, d * (d + 40)) };
+                    if correlated { (d * (d + 4), d * d * (20 + d / 2)) } else { (5 * d, 40 * d) };
                 (
                     0.5 * d as f64 + (gaussians * (30 + products)) as f64 / 20.0,
                     gaussians * (400 + factoring),
-                    gaussians * d * d,
+                    gaussians * plan.structure.layout(d).cells(),
                     d + 1,
                 )
             }
@@ -124,9 +124,10 @@ impl Em<'_> {
             (Family::Poisson, Values::Counts { .. }) => (plan.size, 1),
             (Family::Categorical, _) => return Err(wrong_kind("symbols", self.data)),
             (Family::Poisson, _) => return Err(wrong_kind("counts", self.data)),
-            (family, Values::Points(points)) => {
-                (plan.size.saturating_mul(family.gaussians_each()), points.dimension().pow(2))
-            }
+            (family, Values::Points(points)) => (
+                plan.size.saturating_mul(family.gaussians_each()),
+                plan.structure.layout(points.dimension()).cells(),
+            ),
             _ => return Err(wrong_kind("numbers", self.data)),
         };
         limits::STATES.check(wanted)?;

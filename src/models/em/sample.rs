@@ -4,7 +4,6 @@ use super::{Model, Observations, Parameters, Part, Points, Values};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::models::hmm::{Emission, Hmm};
-use crate::models::kernels::dense;
 use crate::models::mixture::column_name;
 use rand::distr::weighted::WeightedIndex;
 use rand::{RngExt, SeedableRng};
@@ -80,16 +79,14 @@ impl Model {
 
     fn draw_points(&self, components: impl Iterator<Item = usize>, random: &mut Random) -> Values {
         let (sets, d) = (self.gaussians(), self.shape(Part::Means).1);
-        let all = sets
-            .iter()
-            .flat_map(|set| (0..set.size()).map(|k| (set.mean(k), dense::cholesky(set.covariance(k), d))));
+        let all = sets.iter().flat_map(|set| set.each());
         let gaussians: Vec<_> =
-            all.map(|(mean, lower)| (mean, lower.expect("the model was checked"))).collect();
+            all.map(|(mean, covariance)| (mean, covariance.root().expect("the model was checked"))).collect();
         let (mut columns, mut noise) = (vec![Vec::new(); d], vec![0.0; d]);
-        for (mean, lower) in components.map(|component| &gaussians[component]) {
+        for (mean, root) in components.map(|component| &gaussians[component]) {
             noise.fill_with(|| random.sample(StandardNormal));
             for (i, column) in columns.iter_mut().enumerate() {
-                column.push(mean[i] + dense::dot(&lower[i * d..], &noise));
+                column.push(mean[i] + root.colour(&noise, i));
             }
         }
         Values::Points(Points {

@@ -12,6 +12,9 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::{Exp1, StandardNormal};
 use std::ops::Range;
 
+/// With more columns, sphering would cost more than the whole fit of a model without correlations.
+const MOST_SPHERED: usize = 64;
+
 pub(super) struct Starter<'a> {
     pub em: &'a Em<'a>,
     pub plan: &'a Plan,
@@ -45,8 +48,14 @@ impl Em<'_> {
 impl<'a> Starter<'a> {
     pub fn new(em: &'a Em<'a>, plan: &'a Plan) -> Self {
         let (data, random) = (em.data, &mut Random::seed_from_u64(plan.seed));
-        let wanted =
-            (plan.size * plan.family.gaussians_each() * (20 + 2 * em.survey.columns.len())).max(1000);
+        // A whole covariance matrix needs more points than it has columns.
+        let each = 20
+            + 2 * em.survey.columns.len().min(if plan.structure.has_correlations() {
+                usize::MAX
+            } else {
+                MOST_SPHERED
+            });
+        let wanted = (plan.size * plan.family.gaussians_each() * each).max(1000);
         let share = wanted as f64 / em.observed as f64;
         let rows: Vec<usize> = (0..data.length())
             .filter(|&row| random.random::<f64>() < share && !data.is_missing(row))
@@ -136,7 +145,10 @@ impl<'a> Starter<'a> {
             Kind::Asked(Init::Random) => {
                 features.spread_out(k, 1, random).into_iter().map(|seed| vec![seed]).collect()
             }
-            Kind::Sphered => k_means(&features.sphered(), random),
+            Kind::Sphered if self.plan.structure.has_correlations() || features.width <= MOST_SPHERED => {
+                k_means(&features.sphered(), random)
+            }
+            Kind::Sphered => k_means(features, random),
             Kind::Nearest => features.k_means(&anywhere(random), 0),
             Kind::Slices => {
                 let axis: Vec<f64> = (0..features.width).map(|_| random.sample(StandardNormal)).collect();
@@ -219,17 +231,18 @@ impl<'a> Starter<'a> {
     /// A Gaussian for each group. `broad` ones all have the covariance of the whole sample.
     pub fn mixture(&self, groups: &[Vec<usize>], broad: bool) -> Gmm {
         let (features, structure, d) = (&self.features, self.plan.structure, self.features.width);
-        let scatter = |group: &Vec<usize>| features.scatter(group, structure.has_correlations());
+        let layout = structure.layout(d);
+        let scatter = |group: &Vec<usize>| features.scatter(group, layout.correlated);
         let everyone = [(0..features.count()).collect()];
         let sources = if broad { &everyone } else { groups };
         let (scatters, members): (Vec<_>, usize) =
             (sources.iter().map(scatter).collect(), sources.iter().map(Vec::len).sum());
-        let mut pooled: Vec<f64> = (0..d * d)
+        let mut pooled: Vec<f64> = (0..layout.cells())
             .map(|cell| scatters.iter().map(|each| each[cell]).sum::<f64>() / members as f64)
             .collect();
         pooled
             .iter_mut()
-            .step_by(d + 1)
+            .step_by(layout.stride())
             .for_each(|variance| *variance += if *variance > 1e-20 { 0.01 * *variance } else { 0.01 });
         let columns: &[Column] = &self.em.survey.columns;
         let mut components =
@@ -243,14 +256,13 @@ impl<'a> Starter<'a> {
                 false => (scatters[index][cell] + pooled[cell]) / (group.len() + 1) as f64,
             };
             let own = |cell: usize| {
-                standard(cell) * (columns[cell / d].variance.sqrt() * columns[cell % d].variance.sqrt())
+                let (i, j) = layout.place(cell);
+                standard(cell) * (columns[i].variance.sqrt() * columns[j].variance.sqrt())
             };
-            let shared = (structure == Structure::Spherical)
-                .then(|| (0..d).map(|i| own(i * (d + 1))).sum::<f64>() / d as f64);
-            let entry = |cell: usize| {
-                shared.map_or_else(|| own(cell), |variance| if cell / d == cell % d { variance } else { 0.0 })
-            };
-            components.covariances.extend((0..d * d).map(entry));
+            let shared = (structure == Structure::Spherical).then(|| (0..d).map(own).sum::<f64>() / d as f64);
+            components
+                .covariances
+                .extend((0..layout.cells()).map(|cell| shared.unwrap_or_else(|| own(cell))));
         }
         Gmm {
             weights: normalized(groups.iter().map(|group| group.len() as f64).collect()),

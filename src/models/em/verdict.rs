@@ -5,14 +5,14 @@ use super::maximize::holds_variance;
 use super::{Counts, Em, Model, NEGLIGIBLE, Options, Parameters, Part};
 use crate::error::{counted, listed};
 use crate::models::kernels::dense;
-use crate::models::mixture::Structure;
+use crate::models::mixture::{Covariance, Structure};
 use statrs::function::factorial::ln_binomial;
 
 /// One Gaussian of a fit, and the number of points that it holds.
 #[derive(Clone, Copy)]
 struct Component<'a> {
     mean: &'a [f64],
-    covariance: &'a [f64],
+    covariance: Covariance<'a>,
     points: f64,
 }
 
@@ -20,11 +20,16 @@ impl Component<'_> {
     /// Whether the other's mean lies within this one's bulk, with `margin` times the other's spread added to it.
     fn covers(&self, other: &Self, margin: f64) -> bool {
         let d = self.mean.len();
-        let joint: Vec<f64> =
-            self.covariance.iter().zip(other.covariance).map(|(a, b)| a + margin * b).collect();
+        let joint: Vec<f64> = self
+            .covariance
+            .numbers
+            .iter()
+            .zip(other.covariance.numbers)
+            .map(|(a, b)| a + margin * b)
+            .collect();
         let mut gap: Vec<f64> = self.mean.iter().zip(other.mean).map(|(a, b)| a - b).collect();
-        dense::cholesky(&joint, d).is_some_and(|lower| {
-            dense::solve_lower(&lower, &mut gap);
+        self.covariance.layout.of(&joint).root().is_some_and(|root| {
+            root.whiten(&mut gap);
             dense::dot(&gap, &gap) < (4.0 + (d as f64 - 1.0).sqrt()).powi(2)
         })
     }
@@ -32,10 +37,14 @@ impl Component<'_> {
     /// The ratio of this one's spread to the other's, in the direction in which it is least.
     fn narrowness(&self, other: &Self) -> f64 {
         let d = self.mean.len();
-        let Some(lower) = dense::cholesky(other.covariance, d) else { return 1.0 };
-        let mut relative = self.covariance.to_vec();
+        let Some(root) = other.covariance.root() else { return 1.0 };
+        let mut relative = self.covariance.numbers.to_vec();
+        if !self.covariance.layout.correlated {
+            let ratios = relative.iter().zip(other.covariance.numbers).map(|(own, other)| own / other);
+            return ratios.fold(f64::MAX, f64::min).max(0.0).sqrt();
+        }
         for _ in 0..2 {
-            relative.chunks_mut(d).for_each(|row| dense::solve_lower(&lower, row));
+            relative.chunks_mut(d).for_each(|row| root.whiten(row));
             relative = dense::transposed(&relative, d);
         }
         dense::eigen(&relative, d).first().map_or(0.0, |(least, _)| least.max(0.0).sqrt())
@@ -49,7 +58,7 @@ impl Em<'_> {
         let mut unfloored = self.estimate(model, counts);
         let singular = self.raise_to_floor(&mut unfloored, Options::FLOOR.min(self.options.floor));
         let sets = model.gaussians();
-        let all = sets.iter().flat_map(|set| (0..set.size()).map(|k| (set.mean(k), set.covariance(k))));
+        let all = sets.iter().flat_map(|set| set.each());
         let components: Vec<Component> = all
             .zip(&counts.moments.weights)
             .map(|((mean, covariance), &points)| Component { mean, covariance, points })
@@ -65,7 +74,7 @@ impl Em<'_> {
                 && !(0..form.dimension).all(held)
                 && (singular.contains(&if tied { first } else { index })
                     || self.sits_on_rounded_values(&components[index], others.clone(), form.structure)
-                    || (!tied && self.is_a_coincidence(&components[index], others, form.is_correlated())))
+                    || (!tied && self.is_a_coincidence(&components[index], others)))
         };
         let each = components.len() / model.size();
         let mut states: Vec<usize> =
@@ -82,9 +91,9 @@ impl Em<'_> {
         others: impl Iterator<Item = &'a Component<'a>> + Clone,
         structure: Structure,
     ) -> bool {
-        let (d, cells) = (it.mean.len(), self.data.points().map_or(&[][..], |points| &points.columns));
+        let cells = self.data.points().map_or(&[][..], |points| &points.columns);
         let narrow = |(index, column): (usize, &super::survey::Column)| {
-            let spread = it.covariance[index * (d + 1)].sqrt();
+            let spread = it.covariance.get(index, index).sqrt();
             spread < 0.7 * column.variance.sqrt()
                 && column.rounding_near(&cells[index], it.mean[index]).is_some_and(|step| {
                     spread < 0.35 * step
@@ -100,10 +109,9 @@ impl Em<'_> {
         &self,
         it: &Component,
         mut others: impl Iterator<Item = &'a Component<'a>>,
-        correlated: bool,
     ) -> bool {
         // So many points always lie on a plane, or on one value.
-        let flat = if correlated { it.mean.len() as f64 } else { 1.0 };
+        let flat = if it.covariance.layout.correlated { it.mean.len() as f64 } else { 1.0 };
         it.points < 2.0 * flat + 6.0
             && others.any(|host| {
                 host.points > it.points && host.covers(it, 1.0) && {

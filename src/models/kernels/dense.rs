@@ -57,18 +57,8 @@ pub fn inverse_from(lower: &[f64], d: usize) -> Vec<f64> {
     (0..d * d).map(|cell| entry(cell / d, cell % d)).collect()
 }
 
-/// ½·ln det(L·Lᵀ).
-pub fn half_log_determinant(lower: &[f64], d: usize) -> f64 {
-    lower.iter().step_by(d + 1).map(|pivot| pivot.ln()).sum()
-}
-
 pub fn transposed(matrix: &[f64], d: usize) -> Vec<f64> {
     (0..d).flat_map(|column| matrix[column..].iter().step_by(d).copied()).collect()
-}
-
-/// The rows and columns `kept`.
-pub fn submatrix(matrix: &[f64], d: usize, kept: &[usize]) -> Vec<f64> {
-    kept.iter().flat_map(|&i| kept.iter().map(move |&j| matrix[i * d + j])).collect()
 }
 
 /// A symmetric matrix's eigenvalues, rising, each with its unit vector. Empty if the matrix is not finite.

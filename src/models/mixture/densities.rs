@@ -1,6 +1,6 @@
 //! Gaussians prepared for blocks of points: their log densities, and their weighted moments.
 
-use super::{Block, Gaussians, Moments};
+use super::{Block, Covariance, Gaussians, Moments};
 use crate::error::{Error, Result, counted};
 use crate::models::em::{NEGLIGIBLE, Points};
 use crate::models::kernels::gaps::{self, Group, LANES};
@@ -41,7 +41,7 @@ impl<'a> Densities<'a> {
         let log_weights: Vec<f64> = weights.iter().map(|weight| weight.ln()).collect();
         let mut densities = Self {
             points,
-            correlated: sets[0].is_correlated(),
+            correlated: sets[0].layout().correlated,
             constants: log_weights.clone(),
             log_weights,
             means: sets.iter().flat_map(|set| &set.means).copied().collect(),
@@ -50,8 +50,7 @@ impl<'a> Densities<'a> {
             packed: Vec::new(),
             groups: OnceLock::new(),
         };
-        let components =
-            sets.iter().flat_map(|set| (0..set.size()).map(|k| (set.mean(k), set.covariance(k))));
+        let components = sets.iter().flat_map(|set| set.each());
         for (component, (mean, covariance)) in components.enumerate() {
             densities.constants[component] -= densities.push(mean, covariance).ok_or_else(|| {
                 let cause = format!("the covariance of Gaussian {} is not positive definite", component + 1);
@@ -65,19 +64,21 @@ impl<'a> Densities<'a> {
     }
 
     /// Returns ½·ln det 2πΣ.
-    fn push(&mut self, mean: &[f64], covariance: &[f64]) -> Option<f64> {
+    fn push(&mut self, mean: &[f64], covariance: Covariance) -> Option<f64> {
         let d = mean.len();
         let normalizer = if self.correlated {
-            let lower = dense::cholesky(covariance, d)?;
-            let mut whitening = dense::invert_lower(&lower, d);
+            let root = covariance.root()?;
+            let mut whitening = dense::invert_lower(&root.lower, d);
             whitening.iter_mut().for_each(|entry| *entry *= FRAC_1_SQRT_2);
             whiten::pack(&whitening, mean, &mut self.packed);
-            let half_log_determinant = dense::half_log_determinant(&lower, d);
-            self.factors.push(lower);
-            half_log_determinant + 0.5 * d as f64 * TAU.ln()
+            let normalizer = root.normalizer();
+            self.factors.push(root.lower);
+            normalizer
         } else {
-            self.axes.extend(mean.iter().zip(covariance.iter().step_by(d + 1)).map(|(&mean, variance)| {
-                Axis { mean, factor: -0.5 / variance, normalizer: 0.5 * (TAU * variance).ln() }
+            self.axes.extend(mean.iter().zip(covariance.numbers).map(|(&mean, variance)| Axis {
+                mean,
+                factor: -0.5 / variance,
+                normalizer: 0.5 * (TAU * variance).ln(),
             }));
             self.axes[self.axes.len() - d..].iter().map(|axis| axis.normalizer).sum()
         };

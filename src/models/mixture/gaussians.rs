@@ -1,10 +1,12 @@
 //! A set of Gaussians that share a covariance structure: a mixture's components, or an HMM's emissions.
 
+use super::{Covariance, Layout};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::models::em::{Entry, Part};
 use crate::models::kernels::dense;
-use std::f64::consts::TAU;
+
+const RESTRUCTURE: &str = "Change the matrix, or set the covariance to full.";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Structure {
@@ -31,6 +33,10 @@ impl Structure {
     pub fn has_correlations(self) -> bool {
         matches!(self, Self::Full | Self::Tied)
     }
+
+    pub(crate) fn layout(self, dimension: usize) -> Layout {
+        Layout { dimension, correlated: self.has_correlations() && dimension > 1 }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +45,7 @@ pub struct Gaussians {
     pub dimension: usize,
     /// K × D, by rows.
     pub means: Vec<f64>,
-    /// K × D × D: whole matrices, whatever the structure.
+    /// K × D × D if the structure has correlations, and otherwise the K × D variances.
     pub covariances: Vec<f64>,
 }
 
@@ -52,9 +58,30 @@ impl Gaussians {
         &self.means[component * self.dimension..][..self.dimension]
     }
 
-    pub fn covariance(&self, component: usize) -> &[f64] {
-        let cells = self.dimension * self.dimension;
-        &self.covariances[component * cells..][..cells]
+    pub fn covariance(&self, component: usize) -> Covariance<'_> {
+        self.layout().of(&self.covariances[component * self.layout().cells()..])
+    }
+
+    pub(crate) fn covariance_mut(&mut self, component: usize) -> &mut [f64] {
+        let cells = self.layout().cells();
+        &mut self.covariances[component * cells..][..cells]
+    }
+
+    /// The same matrices under another structure, if that has room for their correlations.
+    pub fn restructured(&self, structure: Structure) -> Result<Self> {
+        let (old, new) = (self.layout(), structure.layout(self.dimension));
+        let mut covariances = Vec::with_capacity(self.size() * new.cells());
+        for component in 0..self.size() {
+            let matrix = self.covariance(component);
+            let is_lost = |(i, j)| new.cell(i, j).is_none() && differs(matrix, (i, j), 0.0);
+            if (0..old.cells()).map(|cell| old.place(cell)).any(is_lost) {
+                let cause =
+                    format!("the covariance of Gaussian {} is not {}", component + 1, structure.name());
+                return Err(Error::input(cause, RESTRUCTURE));
+            }
+            covariances.extend((0..new.cells()).map(|cell| new.place(cell)).map(|(i, j)| matrix.get(i, j)));
+        }
+        Ok(Self { structure, dimension: self.dimension, means: self.means.clone(), covariances })
     }
 
     /// ln N(point; μ, Σ), over the columns that are not NaN.
@@ -62,16 +89,18 @@ impl Gaussians {
         let seen: Vec<usize> = (0..self.dimension).filter(|&column| !point[column].is_nan()).collect();
         let mut whitened: Vec<f64> =
             seen.iter().map(|&column| point[column] - self.mean(component)[column]).collect();
-        let covariance = dense::submatrix(self.covariance(component), self.dimension, &seen);
-        let Some(lower) = dense::cholesky(&covariance, seen.len()) else { return f64::NEG_INFINITY };
-        dense::solve_lower(&lower, &mut whitened);
-        let normalizer = dense::half_log_determinant(&lower, seen.len()) + 0.5 * seen.len() as f64 * TAU.ln();
-        -0.5 * dense::dot(&whitened, &whitened) - normalizer
+        let Some(root) = self.covariance(component).root_within(&seen) else { return f64::NEG_INFINITY };
+        root.whiten(&mut whitened);
+        -0.5 * dense::dot(&whitened, &whitened) - root.normalizer()
     }
 
-    /// Whether anything off the diagonal may be other than 0.
-    pub(crate) fn is_correlated(&self) -> bool {
-        self.structure.has_correlations() && self.dimension > 1
+    /// Each one's mean and covariance.
+    pub(crate) fn each(&self) -> impl Iterator<Item = (&[f64], Covariance<'_>)> {
+        (0..self.size()).map(|component| (self.mean(component), self.covariance(component)))
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        self.structure.layout(self.dimension)
     }
 
     pub(crate) fn shape(&self, part: Part) -> (usize, usize) {
@@ -83,7 +112,10 @@ impl Gaussians {
     }
 
     pub(crate) fn get(&self, Entry { part, row, column }: Entry) -> f64 {
-        (if part == Part::Means { &self.means } else { &self.covariances })[row * self.dimension + column]
+        match part {
+            Part::Means => self.means[row * self.dimension + column],
+            _ => self.covariance(row / self.dimension).get(row % self.dimension, column),
+        }
     }
 
     pub(crate) fn set(&mut self, Entry { part, row, column }: Entry, value: f64) {
@@ -95,13 +127,12 @@ impl Gaussians {
         let (component, i, j) = (row / d, row % d, column);
         let matrices =
             if self.structure == Structure::Tied { 0..self.size() } else { component..component + 1 };
-        for matrix in self.covariances[matrices.start * d * d..matrices.end * d * d].chunks_mut(d * d) {
-            match self.structure {
-                Structure::Diagonal | Structure::Spherical if i != j => {}
-                Structure::Spherical => {
-                    matrix.iter_mut().step_by(d + 1).for_each(|variance| *variance = value)
-                }
-                _ => (matrix[i * d + j], matrix[j * d + i]) = (value, value),
+        let (layout, is_spherical) = (self.layout(), self.structure == Structure::Spherical);
+        let Some((cell, mirror)) = layout.cell(i, j).zip(layout.cell(j, i)) else { return };
+        for matrix in self.covariances.chunks_mut(layout.cells()).take(matrices.end).skip(matrices.start) {
+            (matrix[cell], matrix[mirror]) = (value, value);
+            if is_spherical {
+                matrix.fill(value);
             }
         }
     }
@@ -126,7 +157,11 @@ impl Gaussians {
         let d = self.dimension;
         limits::COLUMNS.check(d)?;
         let named = columns.is_empty() || columns.len() == d;
-        if d > 0 && named && self.means.len() == size * d && self.covariances.len() == size * d * d {
+        if d > 0
+            && named
+            && self.means.len() == size * d
+            && self.covariances.len() == size * self.layout().cells()
+        {
             return Ok(());
         }
         let remedy =
@@ -135,29 +170,24 @@ impl Gaussians {
     }
 
     pub(crate) fn check_covariances(&self, name: impl Fn(usize) -> String) -> Result<()> {
-        let d = self.dimension;
+        let places = (0..self.layout().cells()).map(|cell| self.layout().place(cell));
         for component in 0..self.size() {
             let matrix = self.covariance(component);
             let fault = |what: &str, remedy: &str| {
                 Err(Error::input(format!("the covariance of {} is not {what}", name(component)), remedy))
             };
-            let differs = |cell: usize, wanted: f64| {
-                let scale = matrix[cell / d * (d + 1)].abs().sqrt() * matrix[cell % d * (d + 1)].abs().sqrt();
-                (matrix[cell] - wanted).abs() > 1e-9 * scale
-            };
-            if (0..d * d).any(|cell| differs(cell, matrix[cell % d * d + cell / d])) {
+            if places.clone().any(|(i, j)| differs(matrix, (i, j), matrix.get(j, i))) {
                 return fault("symmetric", "Make each entry equal to its mirror image.");
             }
-            let structured = |cell: usize| match self.structure {
-                Structure::Tied => self.covariances[cell],
-                Structure::Diagonal | Structure::Spherical if cell / d != cell % d => 0.0,
-                Structure::Spherical => matrix[0],
-                Structure::Full | Structure::Diagonal => matrix[cell],
+            let structured = |(i, j)| match self.structure {
+                Structure::Tied => self.covariance(0).get(i, j),
+                Structure::Spherical => matrix.get(0, 0),
+                Structure::Full | Structure::Diagonal => matrix.get(i, j),
             };
-            if (0..d * d).any(|cell| differs(cell, structured(cell))) {
-                return fault(self.structure.name(), "Change the matrix, or set the covariance to full.");
+            if places.clone().any(|place| differs(matrix, place, structured(place))) {
+                return fault(self.structure.name(), RESTRUCTURE);
             }
-            if dense::cholesky(matrix, d).is_none() {
+            if matrix.root().is_none() {
                 return fault(
                     "positive definite",
                     "Use variances above 0 and correlations between -1 and 1.",
@@ -166,6 +196,11 @@ impl Gaussians {
         }
         Ok(())
     }
+}
+
+/// Whether an entry differs from `wanted` by more than rounding, at the scale of its two variances.
+fn differs(matrix: Covariance, (i, j): (usize, usize), wanted: f64) -> bool {
+    (matrix.get(i, j) - wanted).abs() > 1e-9 * matrix.get(i, i).abs().sqrt() * matrix.get(j, j).abs().sqrt()
 }
 
 pub(crate) fn column_name(columns: &[String], column: usize) -> String {

@@ -1,6 +1,7 @@
 //! Gaussian mixtures, and the Gaussians that they share with hidden Markov models.
 
 mod block;
+mod covariance;
 mod densities;
 mod gaussians;
 mod model;
@@ -8,6 +9,8 @@ mod moments;
 mod responsibilities;
 
 pub(crate) use block::Block;
+pub use covariance::Covariance;
+pub(crate) use covariance::Layout;
 pub(crate) use densities::Densities;
 pub(crate) use gaussians::column_name;
 pub use gaussians::{Gaussians, Structure};

@@ -41,7 +41,7 @@ impl Moments {
     }
 
     /// Σ r·(x_i − μ_i)(x_j − μ_j).
-    pub fn scatter(&self, component: usize, mean: &[f64], i: usize, j: usize) -> f64 {
+    pub fn scatter(&self, component: usize, mean: impl Fn(usize) -> f64, i: usize, j: usize) -> f64 {
         let (d, at) = (self.dimension, component * self.dimension);
         let (i, j) = (i.max(j), i.min(j));
         let product = match self.second.len() > self.first.len() {
@@ -49,7 +49,7 @@ impl Moments {
             false if i == j => self.second[at + i],
             false => return 0.0,
         };
-        let (shift_i, shift_j) = (mean[i] - self.centres[at + i], mean[j] - self.centres[at + j]);
+        let (shift_i, shift_j) = (mean(i) - self.centres[at + i], mean(j) - self.centres[at + j]);
         product
             - shift_i * self.first[at + j]
             - shift_j * (self.first[at + i] - shift_i * self.weights[component])

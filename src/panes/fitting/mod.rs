@@ -6,6 +6,7 @@ mod actions;
 mod assigned;
 mod moment;
 pub mod parameters;
+mod printed;
 mod report;
 mod sample;
 mod solution;

@@ -3,13 +3,13 @@
 use super::assigned::{Assigned, label, posterior};
 use super::moment::score;
 use super::parameters::{ASSIGN, SEGMENTS};
+use super::printed::{Printed, entries};
 use super::solution::Fitting;
 use super::solve::{emission_name, structure_of};
-use super::views::{Decoded, chain_table, matrix, segment_table, sizes_table};
+use super::views::{Decoded, chain_table, segment_table, sizes_table};
 use crate::error::{Result, counted};
-use crate::explain::{Axis, Cell, Grid};
 use crate::formats::model::to_json;
-use crate::models::em::{Entry, Fit, Model, Parameters};
+use crate::models::em::{Fit, Model, Parameters};
 use crate::panes::common::data::Data;
 use crate::report::{Json, Report};
 use crate::view::Settings;
@@ -20,7 +20,7 @@ impl Fitting {
         let (fit, data) = (self.finished()?, &*self.setup.task.data);
         let model = &fit.model;
         let mut report = self.summary(fit);
-        model.parts().iter().for_each(|&part| report.figure(matrix(model, part)));
+        model.parts().iter().for_each(|&part| report.figure(Printed::new(model, part).grid()));
         report.table = Some(entries(model));
         if let Model::Hmm(hmm) = model {
             let stationary = hmm.stationary();
@@ -88,7 +88,7 @@ impl Fitting {
         }
         report.fact("updates", fit.iterations());
         report.fact("stopped", fit.stop.reason());
-        report.field("model", to_json(model, task.data.tokens));
+        report.field("model", Json::Deferred(Box::new(|| to_json(model, task.data.tokens))));
         report.field("log_likelihood", fit.log_likelihood);
         report.field("history", &fit.history[..]);
         report.field("iterations", fit.iterations());
@@ -100,31 +100,6 @@ impl Fitting {
         report.field("collapsed", fit.collapsed.clone());
         report
     }
-}
-
-/// Every parameter on a line of its own.
-fn entries(model: &Model) -> Grid<'_> {
-    let entry = |mut index: usize| {
-        let within = |&part| {
-            let (rows, columns) = model.shape(part);
-            let found = (index < rows * columns).then(|| Entry {
-                part,
-                row: index / columns,
-                column: index % columns,
-            });
-            index = index.saturating_sub(rows * columns);
-            found
-        };
-        model.parts().iter().find_map(within).unwrap_or(model.parts()[0].at(0, 0))
-    };
-    let count = model.parts().iter().map(|&part| model.shape(part).0 * model.shape(part).1).sum();
-    let cell = move |index: usize, column: usize| match (entry(index), column) {
-        (Entry { part, row, .. }, 0) => Cell::text(model.row_name(part, row)),
-        (Entry { part, column, .. }, 1) => Cell::text(model.column_name(part, column)),
-        (entry, _) => Cell::number(model.get(entry)),
-    };
-    let rows = Axis::new("part", count, move |index| entry(index).part.name().into());
-    Grid::new("Parameters", rows, Axis::of("", &["row", "column", "value"]), cell)
 }
 
 fn segment_records<'a>(model: &'a Model, data: &'a Data, decoded: Arc<Decoded>) -> Json<'a> {

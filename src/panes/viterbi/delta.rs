@@ -90,11 +90,13 @@ impl Decoded {
             return format!("It ends {path}: no {largest} in the last column is larger.");
         }
         let k = inputs.size();
-        let next = (0..k)
+        // With many states, only the path that is given is followed, since finding a pointer takes K steps.
+        let tried = if k <= POINTED_STATES { 0..k } else { self.best(t + 1)..self.best(t + 1) + 1 };
+        let next = tried
             .filter(|&next| self.on_best[(t + 1) * k + next] && self.pointers(next, t + 1).contains(&state));
-        format!(
-            "It is on {path}: {} points back here.",
-            listed(next.map(|next| inputs.symbol("δ", t + 1, inputs.state(next))))
-        )
+        match listed(next.map(|next| inputs.symbol("δ", t + 1, inputs.state(next)))) {
+            cells if cells.is_empty() => format!("It is on {path}."),
+            cells => format!("It is on {path}: {cells} points back here."),
+        }
     }
 }

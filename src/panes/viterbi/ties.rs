@@ -40,7 +40,7 @@ impl Decoded {
         let count = *self.best_counts.get(sequence).filter(|count| **count > 1.0)?;
         Some(format!(
             "{} best paths tie",
-            if count < 1e9 { significant(count, 9) } else { "very many".into() }
+            if count < 1e9 { significant(count, 9) } else { "Very many".into() }
         ))
     }
 

@@ -2,7 +2,7 @@
 
 use super::script::Script;
 use crate::error::Result;
-use crate::models::em::{Counts, Em, Fit, Locks, Model, Observations, Options, Parameters};
+use crate::models::em::{Counts, Em, Fit, Locks, Model, Observations, Options};
 use crate::view::Job;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -68,9 +68,8 @@ impl Reel {
     }
 
     fn record(&mut self, frame: Frame) {
-        let model = &frame.pass.model;
-        let numbers: usize =
-            model.parts().iter().map(|&part| model.shape(part)).map(|(r, c)| 2 * r * c).sum();
+        // Its counts take as much room as the model.
+        let numbers = 2 * frame.pass.model.numbers();
         if self.frames.len() > (MOST_NUMBERS / numbers).clamp(1, MOST_FRAMES) {
             self.frames.pop();
         }

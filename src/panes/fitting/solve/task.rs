@@ -5,7 +5,7 @@ use crate::error::{Error, Result, listed};
 use crate::formats::model::ModelFile;
 use crate::models::em::{Em, Family, Model, Options, Parameters, Part, Values};
 use crate::models::hmm::{Emission, Hmm};
-use crate::models::mixture::{Gaussians, Gmm, Structure};
+use crate::models::mixture::{Gmm, Structure};
 use crate::panes::common::data::{self, Data, Form, Want};
 use crate::panes::common::model;
 
@@ -172,17 +172,6 @@ pub fn structure_of(model: &Model) -> Option<Structure> {
     model.gaussians().first().map(|gaussians| gaussians.structure)
 }
 
-fn gaussians_of(model: &mut Model) -> Vec<&mut Gaussians> {
-    match model {
-        Model::Gmm(gmm) => vec![&mut gmm.components],
-        Model::Hmm(hmm) => match &mut hmm.emission {
-            Emission::Gaussian(gaussians) => vec![gaussians],
-            Emission::Mixture(mixtures) => mixtures.iter_mut().map(|gmm| &mut gmm.components).collect(),
-            Emission::Categorical { .. } | Emission::Poisson { .. } => Vec::new(),
-        },
-    }
-}
-
 /// Refuses flags that contradict a given model. `--covariance` may name any structure that its matrices have.
 fn agreed(hidden: Hidden, mut model: Model, settings: &Settings) -> Result<Model> {
     let family = family_of(&model);
@@ -213,8 +202,11 @@ fn agreed(hidden: Hidden, mut model: Model, settings: &Settings) -> Result<Model
     if let Some(structure) =
         Structure::named(settings.text(&COVARIANCE)).filter(|_| settings.is_set(&COVARIANCE))
     {
-        gaussians_of(&mut model).into_iter().for_each(|gaussians| gaussians.structure = structure);
-        model.check().map_err(|error| error.in_file(settings.text(&MODEL)))?;
+        let in_file = |error: Error| error.in_file(settings.text(&MODEL));
+        for gaussians in model.gaussians_mut() {
+            *gaussians = gaussians.restructured(structure).map_err(in_file)?;
+        }
+        model.check().map_err(in_file)?;
     }
     Ok(model)
 }

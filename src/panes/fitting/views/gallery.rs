@@ -88,7 +88,8 @@ impl Gallery {
 pub fn cost(model: &Model, length: usize) -> usize {
     let (gaussians, d) = model.shape(Part::Means);
     let moves = model.shape(Part::Transition).0.pow(2);
-    length * (40 + 10 * model.size() + moves + gaussians * d * d / 2) + gaussians * d * d * d
+    let cells: usize = model.gaussians().iter().map(|set| set.covariances.len()).sum();
+    length * (40 + 10 * model.size() + moves + gaussians * d + cells / 2) + cells * d
 }
 
 impl<'a> Moment<'a> {

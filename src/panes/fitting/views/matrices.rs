@@ -33,16 +33,6 @@ pub static TRACES: [&str; 7] = [
 const LOCKED: char = '=';
 const MOST_TRACED: usize = 7;
 
-/// A part with all its digits, for a report.
-pub fn matrix(model: &Model, part: Part) -> Grid<'_> {
-    let Grid { rows, columns, .. } = sheet(model, None, part);
-    let title = match part {
-        Part::Transition => "transition, from each row's state to each column's",
-        _ => part.name(),
-    };
-    Grid::new(title, rows, columns, move |row, column| Cell::number(model.get(part.at(row, column))))
-}
-
 /// `petal_length` as `pet.le`, and `duration` as `durat…`.
 fn abbreviated(name: String) -> String {
     let head = |word: &str, letters: usize| word.chars().take(letters).collect::<String>();

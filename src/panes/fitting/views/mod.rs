@@ -13,7 +13,6 @@ mod working;
 pub use counts::{COUNTS, ENTRY};
 pub use curves::{RIVALS, SIZES, ranked, sizes_table};
 pub use gallery::{Decoded, Gallery};
-pub use matrices::matrix;
 pub use scatter::next_axes;
 pub use series::deepest_zoom;
 pub use states::{POSTERIOR, SEGMENT_TABLE, chain_table, segment_table};
