@@ -27,7 +27,7 @@ VIEWS = 9
 ESC = "\x1b"
 #: Every other key, with what closes or answers its prompt. The last few send the model to tab 2.
 OTHERS = [*"+-+-u\x12mczZLxuFF  <>", *(key for first in "aeiwyso?!\r" for key in (first, ESC)), *"Qnn", ESC, *"rN\r", ESC]
-SENDING = [*"ut2\rnp+-"]
+SENDING = [*"uut2\rnp+-vv3npvvvvv"]
 
 
 class Terminal:
@@ -62,6 +62,18 @@ class Terminal:
         seconds = time.perf_counter() - started
         self.settle(0.004, 0.1)
         return seconds
+
+    def await_result(self) -> None:
+        """Keys are cheap on a screen that has no result yet, and only a result has views to name."""
+        until = time.perf_counter() + 60
+        while b"view" not in self.redrawn():
+            if time.perf_counter() > until:
+                sys.exit("no result came")
+            time.sleep(0.1)
+
+    def redrawn(self) -> bytes:
+        os.write(self.line, b"\x0c")
+        return b"".join(iter(lambda: self.read(0.01), b""))
 
     def close(self) -> None:
         os.kill(self.pid, signal.SIGKILL)
@@ -101,6 +113,9 @@ def cases() -> Iterator[tuple[str, list[str]]]:
     yield from ((f"{tab}, 1,024 states", [tab, *seen]) for tab in TABS[1:4])
     wide = written("wide.csv", (",".join(f"{draw.gauss(t % 2, 1):.3f}" for _ in range(2_000)) for t in range(400)))
     yield "gmm, 2,000 columns", ["gmm", wide, "--components", "2", "--covariance", "diagonal"]
+    full = written("full.csv", (",".join(f"{draw.gauss(t % 4, 1):.3f}" for _ in range(200)) for t in range(3_000)))
+    yield "baum-welch, 200 columns", ["baum-welch", full, "--states", "4", "--init", "kmeans"]
+    yield "gmm, 200 columns", ["gmm", full, "--components", "4", "--init", "kmeans"]
     yield "tag, EWT", ["tag", str(DATA / "ewt" / "train.conllu.gz")]
     yield "tag, 600,000 tokens", ["tag", tagged]
     sentence = "I saw hills" + " on hills" * 40
@@ -117,7 +132,7 @@ def main() -> None:
         if not all(word in name for word in sys.argv[1:]):
             continue
         terminal = Terminal(arguments)
-        terminal.settle(0.1 if "example" in name else 1.0, 0.1 if "example" in name else 4.0)
+        terminal.await_result()
         presses = [(key, view) for view in range(VIEWS) for key in KEYS] + [(key, VIEWS) for key in OTHERS + SENDING]
         timed = [(1000 * terminal.press(key), key, view) for key, view in presses]
         terminal.close()

@@ -151,6 +151,8 @@ pub struct Grid<'a> {
     pub annotated: bool,
     /// Whether text cells start at the left of their column, as prose and trees do.
     pub flush_left: bool,
+    /// Room is kept for so many rows, so that the panels below stay put where grids take turns in one.
+    pub least_rows: usize,
     cell: Box<dyn Fn(usize, usize) -> Cell + 'a>,
     explain: Box<dyn Fn(usize, usize) -> Explanation + 'a>,
 }
@@ -171,6 +173,7 @@ impl<'a> Grid<'a> {
             touch: Touch::Follow,
             annotated: false,
             flush_left: false,
+            least_rows: 0,
             cell: Box::new(cell),
             explain: Box::new(|_, _| Explanation::default()),
         }

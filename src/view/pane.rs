@@ -63,18 +63,24 @@ pub struct View {
     pub bands: &'static [&'static [&'static str]],
     /// Views on one timeline share their step.
     pub timeline: &'static str,
+    /// A chart of the finished result, for room that a large screen has left over.
+    pub spare: Option<&'static str>,
 }
 
 impl View {
     pub const MAIN: &str = "main";
 
     pub const fn new(name: &'static str, bands: &'static [&'static [&'static str]]) -> Self {
-        Self { name, bands, timeline: Self::MAIN }
+        Self { name, bands, timeline: Self::MAIN, spare: None }
     }
 
     /// Gives the view steps of its own.
     pub const fn timeline(self, timeline: &'static str) -> Self {
         Self { timeline, ..self }
+    }
+
+    pub const fn spare(self, chart: &'static str) -> Self {
+        Self { spare: Some(chart), ..self }
     }
 
     pub fn panels(&self) -> impl Iterator<Item = &'static str> + use<> {

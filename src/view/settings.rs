@@ -157,6 +157,13 @@ impl Settings {
         };
     }
 
+    /// Adds an item to a list, unless it is the last already, as when a key outruns the result.
+    pub fn push(&mut self, parameter: &Parameter, item: String) {
+        if self.list(parameter).last() != Some(&item) {
+            self.put(parameter, Some(Setting::List([self.list(parameter), &[item]].concat())));
+        }
+    }
+
     /// Makes several changes at once: each clears what it outdates, but none clears another.
     pub fn change(&mut self, changes: Vec<(&Parameter, Option<Setting>)>) {
         for name in changes.iter().flat_map(|(parameter, _)| parameter.clears) {

@@ -25,3 +25,12 @@ fn chinese_text_lines_up() {
         assert_eq!(line.width(), 80, "{screen}");
     }
 }
+
+#[test]
+fn a_large_screen_shows_the_tree_but_not_before_the_chart_is_full_or_in_a_quiz() {
+    let mut explorer = Explorer::on("parse");
+    explorer.hides("Tree 1").hides("How it works").size = (160, 48);
+    explorer.shows("Tree 1").shows("from \\ to");
+    explorer.press("p").hides("Tree 1").shows("How it works");
+    explorer.press("Q").hides("Tree 1");
+}

@@ -25,7 +25,8 @@ impl Need {
             Figure::Grid(grid) => {
                 let (wide, (plain, noted)) = (natural_width(grid, painter) + BORDER, natural_height(grid));
                 let wide = wide.max(painter.width(&grid.title).min(30) + 6);
-                let (plain, noted) = (plain.min(ANY) + BORDER, noted.min(ANY) + BORDER);
+                let kept = grid.least_rows.saturating_sub(grid.rows.len);
+                let [plain, noted] = [plain, noted].map(|lines| (lines + kept).min(ANY) + BORDER);
                 Self { width: [wide.min(44), wide], height: [plain.min(7), plain, noted] }
             }
             Figure::Text(_, paragraphs) => {

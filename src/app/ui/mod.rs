@@ -15,6 +15,8 @@ use ratatui::layout::{Constraint::Fill, Constraint::Length, Layout, Rect};
 use ratatui::style::Style;
 
 const LEAST: (u16, u16) = (60, 16);
+/// The least that the explanation keeps beside a spare panel. With the focus, it takes that panel's room.
+const WORKING_LINES: u16 = 9;
 
 /// What a click on an area means.
 #[derive(Clone, Copy)]
@@ -93,12 +95,17 @@ impl Frame<'_> {
             if working.is_some() { (main.height / 3).min(main.height / 6 + 4).clamp(5, 14) } else { 0 };
         let (used, hidden) = self.panels(Rect { height: main.height - reserved, ..main }, working.is_none());
         if let Some((place, (explanation, notation))) = working {
-            self.explanation(
-                Rect { y: main.y + used, height: main.height - used, ..main },
-                place,
-                &explanation,
-                notation,
-            );
+            let left = Rect { y: main.y + used, height: main.height - used, ..main };
+            // A fixed share of the screen keeps the spare panel still while the panels above it grow.
+            let fits = |lines: &u16| {
+                *lines >= 10 && lines + WORKING_LINES <= left.height && tab.focus.reading.is_none()
+            };
+            let lines = [main.height / 2, main.height / 3].into_iter().find(fits);
+            let [own, spare] = Layout::vertical([Fill(1), Length(lines.unwrap_or(0))]).areas(left);
+            self.explanation(own, place, &explanation, notation);
+            if lines.is_some() {
+                self.spare(spare);
+            }
         }
         self.view_strip(strip, hidden);
         self.key_line(keys);

@@ -88,6 +88,31 @@ impl Frame<'_> {
         (bottom - area.y, figures.len() - placed.len())
     }
 
+    /// Room that is left over shows the view's spare chart, unless that would give answers away, or the guide.
+    pub fn spare(&mut self, area: Rect) {
+        let tab = self.app.tab();
+        let is_finished = tab.step() == tab.last_step() && self.app.quiz.is_none();
+        // Up to 40 lines, a step keeps to what a slow link can carry, which a whole new chart would not.
+        match tab
+            .view()
+            .spare
+            .filter(|_| is_finished && self.painter.buffer.area.height > 40)
+            .and_then(|id| tab.figure(id))
+        {
+            Some(Figure::Chart(chart)) => {
+                let inner = self.painter.panel(area, &heading(&chart.title), false);
+                draw_chart(&chart, inner, &mut self.painter);
+            }
+            _ => {
+                let inner = self.painter.panel(area, "How it works", false);
+                self.paragraphs(
+                    inner,
+                    tab.settings.pane.guide.iter().map(|text| (*text, self.app.theme.dim())),
+                );
+            }
+        }
+    }
+
     fn without_result(&mut self, area: Rect) {
         let theme = self.app.theme;
         match &self.app.tab().error {

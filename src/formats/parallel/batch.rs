@@ -115,21 +115,28 @@ fn each_word<'a>(text: &'a str, mut visit: impl FnMut(&'a str)) {
     for first in (0..=text.len()).step_by(64) {
         let (chunk, mut bytes) = (&text.as_bytes()[first..text.len().min(first + 64)], [b' '; 64]);
         bytes[..chunk.len()].copy_from_slice(chunk);
-        let flags = bytes.map(|byte| u8::from(!byte.is_ascii_whitespace()));
+        let flags =
+            bytes.map(|byte| u8::from(!((byte == b' ') | (byte.wrapping_sub(b'\t') < 5) & (byte != 0x0b))));
         // The product gathers the lowest bits of eight bytes into its top byte.
         let gather = |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         let inside = flags.as_chunks().0.iter().rev().fold(0, |bits, flags| bits << 8 | gather(flags));
-        let mut edges = inside ^ (inside << 1 | carry);
-        carry = inside >> 63;
-        while edges != 0 {
-            let bit = edges.trailing_zeros() as usize;
-            if inside >> bit & 1 == 1 {
-                start = first + bit
-            } else {
-                visit(&text[start..first + bit])
-            }
-            edges &= edges - 1;
+        let before = inside << 1 | carry;
+        let (mut starts, mut ends) = (inside & !before, before & !inside);
+        let next = |bits: &mut u64| {
+            let place = first + bits.trailing_zeros() as usize;
+            *bits &= bits.wrapping_sub(1);
+            place
+        };
+        if carry == 1 && ends != 0 {
+            visit(&text[start..next(&mut ends)]);
         }
+        while ends != 0 {
+            visit(&text[next(&mut starts)..next(&mut ends)]);
+        }
+        if starts != 0 {
+            start = next(&mut starts);
+        }
+        carry = inside >> 63;
     }
 }
 

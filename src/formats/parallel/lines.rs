@@ -8,7 +8,7 @@ use std::io::{BufRead, Cursor, Read};
 
 pub const LINE_BYTES: Limit = Limit { name: "bytes in one line", most: 16 << 20 };
 
-const BLOCK_BYTES: usize = 1 << 17;
+const BLOCK_BYTES: usize = 1 << 16;
 
 /// Whole lines, not yet known to be text.
 pub struct Block {

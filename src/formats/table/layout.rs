@@ -53,8 +53,8 @@ impl Line<'_> {
 
 /// A rule under a header, or the fence around pasted code.
 pub fn is_decoration(line: &str) -> bool {
-    let ruled = line.contains("---") || line.contains("===");
-    line.starts_with("```") || ruled && line.len() > 3 && line.bytes().all(|byte| b"-=+|: \t".contains(&byte))
+    let is_drawn = line.len() > 3 && line.bytes().all(|byte| b"-=+|: \t".contains(&byte));
+    line.starts_with("```") || is_drawn && (line.contains("---") || line.contains("==="))
 }
 
 /// `#N/A` and `#1` are cells.

@@ -17,7 +17,7 @@ impl Table {
         let (rows, chunk) = (self.rows(), (CHUNK_CELLS / self.columns.len()).max(64));
         limits::room_for(rows, columns.len(), "its numbers")
             .map_err(|error| error.in_file(&self.text.name))?;
-        let mut numbers: Vec<_> = columns.iter().map(|_| vec![0.0; rows]).collect();
+        let mut numbers: Vec<_> = columns.par_iter().map(|_| vec![0.0; rows]).collect();
         let mut pieces: Vec<Vec<Option<&mut [f64]>>> =
             (0..rows.div_ceil(chunk)).map(|_| self.columns.iter().map(|_| None).collect()).collect();
         for (&column, values) in columns.iter().zip(&mut numbers) {

@@ -112,16 +112,16 @@ pub trait Parameters {
     }
 }
 
-/// The checks that every model shares: finite numbers, and rows that are distributions.
+/// The checks that every model shares: finite numbers, and rows that are distributions. Covariances have their own.
 pub(crate) fn check_numbers(model: &impl Parameters) -> Result<()> {
-    for &part in model.parts() {
+    for &part in model.parts().iter().filter(|&&part| part != Part::Covariances) {
         for row in 0..model.shape(part).0 {
             let numbers = model.row(part, row);
             let place = || match model.row_name(part, row) {
                 name if name.is_empty() => format!("the {} row", part.name()),
                 name => format!("the {} row of {name}", part.name()),
             };
-            let signed = matches!(part, Part::Means | Part::Covariances);
+            let signed = part == Part::Means;
             if let Some(number) =
                 numbers.iter().find(|&&number| !number.is_finite() || (number < 0.0 && !signed))
             {

@@ -97,8 +97,13 @@ impl<'a> Densities<'a> {
 
     /// How many points to take at once.
     pub fn block_length(&self) -> usize {
-        let numbers = if self.correlated && self.points.dimension() >= SPARSE_FROM { 81_920 } else { 6_144 };
-        (numbers / (self.points.dimension() + self.size())).clamp(256, 1024).next_multiple_of(TILE)
+        let d = self.points.dimension();
+        let (numbers, least) = match self.correlated {
+            true => (if d >= SPARSE_FROM { 81_920 } else { 6_144 }, 256),
+            // Every component reads the block, so with many columns a short one is needed to stay in cache.
+            false => (6_144, (24_576 / d).clamp(64, 256)),
+        };
+        (numbers / (d + self.size())).clamp(least, 1024).next_multiple_of(TILE)
     }
 
     /// Empty sums about `centres`, or else about the means.

@@ -187,7 +187,7 @@ impl Gaussians {
             if places.clone().any(|place| differs(matrix, place, structured(place))) {
                 return fault(self.structure.name(), RESTRUCTURE);
             }
-            if matrix.root().is_none() {
+            if matrix.numbers.iter().any(|number| !number.is_finite()) || matrix.root().is_none() {
                 return fault(
                     "positive definite",
                     "Use variances above 0 and correlations between -1 and 1.",

@@ -3,8 +3,9 @@
 use super::Process;
 use rand::distr::{Distribution, Uniform};
 use rand::{RngExt, SeedableRng};
-use rand_distr::Poisson;
+use rand_distr::weighted::WeightedAliasIndex;
 use rand_xoshiro::Xoshiro256PlusPlus;
+use statrs::distribution::{Discrete, Poisson};
 use std::ops::Range;
 
 /// One round as it was drawn, and the tokens that it covers once the sentence's end has cut it.
@@ -20,17 +21,24 @@ pub struct Draw {
 pub struct Sampler {
     pub process: Process,
     skips: Uniform<u32>,
-    /// `None` for λ = 0.
-    spans: Option<Poisson<f64>>,
+    /// Over the lengths from `shortest` on.
+    spans: WeightedAliasIndex<f64>,
+    shortest: usize,
     key: u64,
 }
 
 impl Sampler {
     pub fn new(process: Process, seed: u64) -> Self {
+        // Further out than this, the Poisson mass is below 1e-20.
+        let (lambda, reach) = (process.lambda(), 20.0 + 10.0 * process.lambda().sqrt());
+        let (shortest, longest) = ((lambda - reach).max(0.0) as u64, (lambda + reach) as u64);
+        let mass =
+            Poisson::new(lambda).map_or(vec![1.0], |law| (shortest..=longest).map(|p| law.pmf(p)).collect());
         Self {
             process,
             skips: Uniform::new_inclusive(1, process.skip() as u32).expect("a process's skip is at least 1"),
-            spans: Poisson::new(process.lambda()).ok(),
+            spans: WeightedAliasIndex::new(mass).expect("the mode has some mass"),
+            shortest: shortest as usize,
             key: Xoshiro256PlusPlus::seed_from_u64(seed).random(),
         }
     }
@@ -43,7 +51,7 @@ impl Sampler {
         std::iter::from_fn(move || {
             let first = Some(next).filter(|first| *first < length)?;
             let m = self.skips.sample(&mut random) as usize;
-            let p = self.spans.as_ref().map_or(0, |spans| spans.sample(&mut random) as usize);
+            let p = self.shortest + self.spans.sample(&mut random);
             let start = (first + m).min(length);
             next = (start + p).min(length);
             Some(Draw { m, p, skipped: first..start, taken: start..next })

@@ -6,7 +6,7 @@ use crate::explain::{Axis, Cell, Explanation, Factor, Grid, Place, Touch, Value,
 use crate::formats::model::{ModelFile, address};
 use crate::formats::number;
 use crate::models::em::{Entry, Locks, Model, Parameters, Part};
-use crate::view::{Edit, Job, Parameter, Setting, Settings};
+use crate::view::{Edit, Job, Setting, Settings};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -124,21 +124,28 @@ pub fn describe(model: &Model, Entry { part, row, column }: Entry) -> String {
     }
 }
 
-/// The command that an edit of an entry stands for. Several typed values are its whole row.
-pub fn edit_command(model: &Model, entry: Entry, edit: Edit) -> Option<String> {
-    let Entry { part, row, column } = entry;
-    match edit {
-        Edit::Pick => None,
-        Edit::Nudge(by) => Some(format!(
-            "{} ~ {}",
-            address(model, part, row, Some(column)),
-            nudged(model, entry, model.get(entry), by)
-        )),
+/// Adds the command that an edit of an entry stands for to `--set`, after `prefix`. Several typed values are
+/// its whole row.
+pub fn edit(model: &Model, entry: Entry, edit: Edit, prefix: &str, settings: &mut Settings) -> Result<()> {
+    let named = |column| format!("{prefix}{}", address(model, entry.part, entry.row, column));
+    let mut commands = settings.list(&SET).to_vec();
+    let command = match edit {
+        Edit::Pick => return Ok(()),
         Edit::Typed(text) => {
             let is_row = number::typed_items(text).len() > 1;
-            Some(format!("{} = {}", address(model, part, row, (!is_row).then_some(column)), text.trim()))
+            format!("{} = {}", named((!is_row).then_some(entry.column)), text.trim())
         }
-    }
+        // Keys can come faster than results, so a nudge goes on from the last one asked for, and replaces it.
+        Edit::Nudge(by) => {
+            let opening = format!("{} ~ ", named(Some(entry.column)));
+            let asked = commands.pop_if(|last| last.starts_with(&opening));
+            let value = asked.map_or(Ok(model.get(entry)), |last| number::typed(&last[opening.len()..]))?;
+            opening + &nudged(model, entry, value, by)
+        }
+    };
+    commands.push(command);
+    settings.put(&SET, Some(Setting::List(commands)));
+    Ok(())
 }
 
 fn nudged(model: &Model, entry: Entry, value: f64, by: i32) -> String {
@@ -162,27 +169,4 @@ fn nudged(model: &Model, entry: Entry, value: f64, by: i32) -> String {
         }
         _ => stepped(if value > 0.0 { value } else { 1.0 }),
     }
-}
-
-/// Adds a command to a list of them. A nudge replaces the nudge of the same entry just before it.
-pub fn push(settings: &mut Settings, parameter: &Parameter, command: String) {
-    let mut commands = settings.list(parameter).to_vec();
-    let nudged = |command: &str| command.rsplit_once(" ~ ").map(|(address, _)| address.to_owned());
-    commands.pop_if(|last| nudged(last).is_some() && nudged(last) == nudged(&command));
-    commands.push(command);
-    settings.put(parameter, Some(Setting::List(commands)));
-}
-
-/// Turns an edit of one of the model's grids into a command in `--set`.
-pub fn edit(file: &ModelFile, place: Place, edit: Edit, settings: &mut Settings) -> Result<()> {
-    let Some(entry) = entry_at(&file.model, place) else { return Ok(()) };
-    // Keys can come faster than results, so a nudge goes on from the last one asked for.
-    let nudge = format!("{} ~ ", address(&file.model, entry.part, entry.row, Some(entry.column)));
-    let asked = settings.list(&SET).last().and_then(|last| last.strip_prefix(&nudge)).map(number::typed);
-    let command = match (edit, asked.transpose()?) {
-        (Edit::Nudge(by), Some(asked)) => Some(nudge + &nudged(&file.model, entry, asked, by)),
-        _ => edit_command(&file.model, entry, edit),
-    };
-    command.into_iter().for_each(|command| push(settings, &SET, command));
-    Ok(())
 }

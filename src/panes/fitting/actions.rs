@@ -12,9 +12,9 @@ use crate::error::{Error, Result, quoted};
 use crate::explain::Place;
 use crate::formats::Source;
 use crate::formats::model::{address, find_entries, to_json};
-use crate::models::em::{Entry, Family, Locks, Model, Parameters};
+use crate::models::em::{Entry, Family, Locks, Parameters, Part};
 use crate::panes::common::data::COLUMNS_SHEET;
-use crate::panes::common::model::{edit_command, push};
+use crate::panes::common::model;
 use crate::panes::common::parameters::{COLUMNS, DATA, MISSING, TOKENS, about_data};
 use crate::view::{At, Edit, Outcome, Parameter, Setting, Settings, Verb};
 use std::sync::Arc;
@@ -84,24 +84,23 @@ impl Moment<'_> {
         }
     }
 
-    /// The model at this iteration with the edits in `settings`, which may be ahead of those shown.
-    fn edited(self, settings: &Settings) -> Result<Model> {
+    /// Whether the edits in `settings` leave a sound model at this iteration.
+    fn check_edits(self, settings: &Settings) -> Result<()> {
         let unedited = self.frame.unedited.as_deref().unwrap_or(self.model());
         let script = Script::new(settings, self.setup.task.given.is_some());
         let earlier = self.index.checked_sub(1).map(|index| &self.fitting.reel.frames[index]);
         let mut locks = earlier.map(|frame| Locks::clone(&frame.locks)).unwrap_or_default();
-        script
-            .apply(self.frame.iteration, unedited.clone(), &mut locks)
-            .map_err(|error| Error { file: None, ..error })
+        let edited = script.apply(self.frame.iteration, unedited.clone(), &mut locks);
+        edited.map(drop).map_err(|error| Error { file: None, ..error })
     }
 
     fn change(self, entry: Entry, edit: Edit, at: &At, settings: &mut Settings) -> Result<Outcome> {
-        let Some(command) = edit_command(&self.edited(settings)?, entry, edit) else {
-            return Ok(Outcome::Done);
-        };
         forget_from(settings, self.frame.iteration + 1);
-        push(settings, &SET, format!("at {}: {command}", self.frame.iteration));
-        self.edited(settings)?;
+        model::edit(self.model(), entry, edit, &format!("at {}: ", self.frame.iteration), settings)?;
+        // A run that is under way has no good state to go back to. Any other nudge is always sound.
+        if matches!(edit, Edit::Typed(_)) || entry.part == Part::Covariances {
+            self.check_edits(settings)?;
+        }
         Ok(Outcome::Show { view: None, step: Some(at.step), cell: None })
     }
 

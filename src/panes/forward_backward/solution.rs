@@ -106,11 +106,11 @@ impl Solution for Smoothed {
             None => {
                 const {
                     &[
-                        View::new("passes", &[&[ALPHA], &[BETA], &[GAMMA]]),
+                        View::new("passes", &[&[ALPHA], &[BETA], &[GAMMA]]).spare("chart"),
                         View::new("smoothing", &[&["chart"], &["filtered"], &[GAMMA]]),
-                        View::new("transitions", &[&[GAMMA], &["xi"]]),
-                        View::new("paths", &[&["paths"], &["verdict"]]),
-                        View::new("likelihood", &[&[TOTALS], &[LIKELIHOODS]]),
+                        View::new("transitions", &[&[GAMMA], &["xi"]]).spare("chart"),
+                        View::new("paths", &[&["paths"], &["verdict"]]).spare("chart"),
+                        View::new("likelihood", &[&[TOTALS], &[LIKELIHOODS]]).spare("chart"),
                     ]
                 }
             }

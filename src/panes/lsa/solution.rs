@@ -25,15 +25,15 @@ const MOST_IN_SIDEBAR: usize = 20;
 
 const VIEWS: [View; 10] = [
     View::new("stages", &[&[STAGE], &[PAIR_CHART, RANKING]]),
-    View::new("search", &[&[RANKING, MATCHING], &[FOLDED]]).timeline(RANKING),
+    View::new("search", &[&[RANKING, MATCHING], &[FOLDED]]).spare(MAP).timeline(RANKING),
     View::new("map", &[&[MAP]]).timeline(STILL),
     View::new("neighbours", &[&[NEAR_TERMS, NEAR_DOCUMENTS], &[PAIR], &[PAIR_CHART]]).timeline(STILL),
     View::new("dimensions", &[&[SPECTRUM, SCREE], &[TOPICS]]).timeline(STILL),
     View::new("words", &[&[DROPPED, TERMS]]).timeline(STILL),
     View::new("weights", &[&[WEIGHTS], &[COUNTS, TERMS]]).timeline(WEIGHTS),
-    View::new("factors", &[&[U, SIGMA], &[V]]).timeline(STILL),
+    View::new("factors", &[&[U, SIGMA], &[V]]).spare(MAP).timeline(STILL),
     View::new("rebuilt", &[&[REBUILT, U], &[SIGMA, V]]).timeline(REBUILT),
-    View::new("vectors", &[&[TERM_ROWS, DOCUMENT_ROWS]]).timeline(STILL),
+    View::new("vectors", &[&[TERM_ROWS, DOCUMENT_ROWS]]).spare(MAP).timeline(STILL),
 ];
 
 impl Solution for Analysis {
@@ -45,7 +45,13 @@ impl Solution for Analysis {
         let filled = if at.timeline == id { at.step } else { usize::MAX };
         match id {
             LISTED => self.texts("doc".into()).into(),
-            STAGE => self.figure(STAGES[at.step.min(STAGES.len() - 1)].0, at),
+            STAGE => {
+                let mut stage = self.figure(STAGES[at.step.min(STAGES.len() - 1)].0, at);
+                if let Figure::Grid(grid) = &mut stage {
+                    grid.least_rows = self.space.matrix.count(Side::Terms);
+                }
+                stage
+            }
             COUNTS => self.counts().into(),
             WEIGHTS => self.weights(filled).into(),
             U => self.u(at.timeline == REBUILT).into(),

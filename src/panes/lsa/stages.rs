@@ -35,6 +35,10 @@ pub const STAGES: [(&str, &str); 7] = [
 pub fn rounded(x: f64, decimals: usize) -> Cell {
     match x {
         0.0 => Cell::number(0.0).toned(Tone::Dim),
+        // What rounds to 0 has no sign.
+        _ if x.abs() < 0.5 * 0.1f64.powi(decimals as i32) => {
+            Value::Written(format!("{:.decimals$}", 0.0), x).into()
+        }
         _ => Value::Written(format!("{x:.decimals$}"), x).into(),
     }
 }

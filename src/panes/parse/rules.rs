@@ -110,9 +110,6 @@ pub fn act(
         (Verb::Rename, Some(rule), Some(line)) => format!("{rule} => {line}"),
         (_, Some(rule), _) => format!("remove {rule}"),
     };
-    // A key that outruns the result would remove the same rule twice.
-    let mut commands = [settings.list(&SET), &[command]].concat();
-    commands.dedup();
-    settings.put(&SET, Some(Setting::List(commands)));
+    settings.push(&SET, command);
     Ok(Outcome::Done)
 }

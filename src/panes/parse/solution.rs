@@ -19,10 +19,10 @@ use std::io::Write;
 use std::sync::Arc;
 
 const CHARTS: [View; 4] = [
-    View::new("chart", &[&["chart"], &["cell"]]),
-    View::new("ways", &[&["ways"], &["cell"]]),
-    View::new("best", &[&["best"], &["cell"]]),
-    View::new("total", &[&["total"], &["cell"]]),
+    View::new("chart", &[&["chart"], &["cell"]]).spare("drawing"),
+    View::new("ways", &[&["ways"], &["cell"]]).spare("drawing"),
+    View::new("best", &[&["best"], &["cell"]]).spare("drawing"),
+    View::new("total", &[&["total"], &["cell"]]).spare("drawing"),
 ];
 const TREES: View = View::new("trees", &[&["drawing"], &["trees"]]).timeline("trees");
 const OUTLINE: View = View::new("outline", &[&["trees"], &["outline"]]).timeline("trees");

@@ -14,7 +14,7 @@ use std::io::Write;
 use std::path::Path;
 
 /// Room for a usual batch's records.
-const OUTPUT_BYTES: usize = 1 << 18;
+const OUTPUT_BYTES: usize = 1 << 17;
 
 pub struct Extractor {
     pub corpus: Corpus,

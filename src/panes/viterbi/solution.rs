@@ -107,7 +107,7 @@ impl Solution for Decoded {
     fn views(&self) -> Vec<View> {
         let mut views = vec![
             View::new("trellis", &[&[DELTA], &["lattice"]]),
-            View::new("path", &[&[COMPARISON], &["verdict"]]),
+            View::new("path", &[&[COMPARISON], &["verdict"]]).spare("lattice"),
         ];
         views.extend(self.inputs.has_many_sequences().then_some(View::new("sequences", &[&[SEQUENCES]])));
         views.extend(self.inputs.emissions_view());

@@ -106,6 +106,9 @@ impl ExplanationView<'_> {
         for (y, line) in lines.iter().enumerate() {
             painter.line(area, 1, y, line);
         }
+        if let Some(last) = height.checked_sub(1).filter(|_| lines.len() > height) {
+            painter.text(area, 1 + lines[last].width().min(width), last, "…", theme.dim());
+        }
     }
 
     /// The terms around the selection, or else the largest ones.

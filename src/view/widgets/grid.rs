@@ -93,13 +93,21 @@ impl GridView<'_> {
             let first = window_start(self.anchor.0, grid.rows.len, room);
             first..grid.rows.len.min(first + room)
         });
+        let detail = grid.columns.detail.as_ref().map_or("", |(name, _)| name);
+        let both = format!("{} \\ {}", grid.rows.name, grid.columns.name);
         let corner = match (&self.compact, grid.rows.name.as_str(), grid.columns.name.as_str()) {
             (Some(_), ..) => &grid.title,
             (None, rows, "") => rows,
+            (None, rows, _)
+                if !rows.is_empty()
+                    && detail.is_empty()
+                    && natural_width(grid, painter) + both.width() <= width =>
+            {
+                &both
+            }
             (None, _, columns) => columns,
         };
         let labels: Vec<String> = rows.clone().map(|row| (grid.rows.label)(row)).collect();
-        let detail = grid.columns.detail.as_ref().map_or("", |(name, _)| name);
         let names = labels.iter().map(String::as_str).chain([corner, detail]);
         let share = if grid.columns.len > 1 { width * 2 / 5 } else { width * 3 / 4 };
         let margin = 1 + names.map(|label| painter.width(label)).max().unwrap_or(0).min(share);

@@ -24,9 +24,10 @@ impl Inputs {
         [(Verb::New, "new model"), (Verb::Add, "add"), (Verb::Rename, "rename"), (Verb::Remove, "remove")];
 
     pub fn edit(&self, place: Place, edit: Edit, settings: &mut Settings) -> Result<Outcome> {
-        match edit {
-            Edit::Pick if place.grid == COLUMNS_SHEET => self.data.switch_column(place.row, settings)?,
-            _ => model::edit(&self.file, place, edit, settings)?,
+        match model::entry_at(&self.file.model, place) {
+            Some(entry) => model::edit(&self.file.model, entry, edit, "", settings)?,
+            None if place.grid == COLUMNS_SHEET => self.data.switch_column(place.row, settings)?,
+            None => {}
         }
         Ok(Outcome::Done)
     }
@@ -56,7 +57,7 @@ impl Inputs {
         settings: &mut Settings,
     ) -> Result<Outcome> {
         let (noun, name) = self.subject(place, state);
-        let mut push = |words: &[&str]| model::push(settings, &SET, command(words.iter().copied()));
+        let mut push = |words: &[&str]| settings.push(&SET, command(words.iter().copied()));
         let notice = match (verb, typed.map(str::trim)) {
             (Verb::New, None) => {
                 return ask("The states, a semicolon, and the symbols, as in: hot cold; 1 2 3".into(), "");

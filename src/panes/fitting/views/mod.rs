@@ -72,7 +72,7 @@ pub fn list(setup: &Setup) -> Vec<View> {
         views.push(View::new("segments", &[&[SEGMENT_TABLE], &[CLOSE_UP]]));
         views.push(View::new("chain", &[&[CHAIN], &[SERIES]]));
     } else {
-        views.push(View::new(POSTERIOR_VIEW, &[&[POSTERIOR], &[SCATTER]]));
+        views.push(View::new(POSTERIOR_VIEW, &[&[POSTERIOR, SCATTER]]));
     }
     views.push(View::new("bound", &[&[BOUND_CHART], &[BOUND]]));
     let findings = &setup.findings;
