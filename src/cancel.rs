@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// Hears what share of the work is done, and stops the work by failing. `&|_| Ok(())` lets it run.
 pub type Progress<'a> = &'a (dyn Fn(f64) -> Result<()> + Sync);
 
+/// A flag that any clone can raise. Work that was given it then fails with `ErrorKind::Cancelled`.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 

@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
+/// What everything that can fail returns.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Whose fault an error is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
     /// A file or a typed value is at fault. Exit status 1.
@@ -16,6 +18,7 @@ pub enum ErrorKind {
     Cancelled,
 }
 
+/// Prints as `file, line 3: cause. Remedy.`
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{}{cause}. {remedy}", self.location())]
 pub struct Error {
@@ -89,7 +92,7 @@ impl From<std::io::Error> for Error {
 }
 
 /// A user's text in quotes, cut short enough for a message.
-pub fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     match text.char_indices().nth(40) {
         Some((end, _)) => format!("\"{}…\"", &text[..end]),
         None => format!("\"{text}\""),
@@ -97,7 +100,7 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// The first few names, with a count of the others.
-pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+pub(crate) fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     const SHOWN: usize = 12;
     let mut names = names.into_iter();
     let first: Vec<String> = names.by_ref().take(SHOWN).map(|name| name.as_ref().to_owned()).collect();
@@ -108,6 +111,6 @@ pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
 }
 
 /// "1 row", "2 rows".
-pub fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -4,11 +4,12 @@
 //! writes their files. Long computations take a [`cancel::Cancel`], and every failure is an
 //! [`error::Error`] that says what is wrong, where, and how to put it right.
 
+#![warn(unnameable_types)]
+
 pub mod cancel;
 pub mod error;
-pub mod explain;
 pub mod formats;
-pub mod limits;
+mod limits;
 pub mod models;
 
 // The program itself. It is public for the binary and the tests, and is no part of the library's interface.
@@ -16,6 +17,8 @@ pub mod models;
 pub mod app;
 #[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
+pub mod explain;
 #[doc(hidden)]
 pub mod panes;
 #[doc(hidden)]

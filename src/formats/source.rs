@@ -32,7 +32,7 @@ impl Text {
     }
 
     /// The line, from 1, that holds a byte offset.
-    pub fn line_at(&self, offset: usize) -> usize {
+    pub(crate) fn line_at(&self, offset: usize) -> usize {
         1 + memchr::memchr_iter(b'\n', &self.content.as_bytes()[..offset.min(self.content.len())]).count()
     }
 }
@@ -47,12 +47,13 @@ pub enum Origin {
 
 type Recipe = Box<dyn Fn() -> Result<String> + Send + Sync>;
 
+/// An input that has been named, and is read when its text is asked for.
 pub struct Source {
     /// The path as the user gave it, or a label.
     pub name: String,
-    pub origin: Origin,
+    pub(crate) origin: Origin,
     /// Differs each time that a file is opened, so that opening it again reads it again.
-    pub id: u64,
+    pub(crate) id: u64,
     /// A pipe can be read only once, so its bytes are kept.
     piped: OnceLock<Result<Vec<u8>>>,
     recipe: Option<Recipe>,
@@ -74,24 +75,25 @@ impl Source {
         })
     }
 
+    /// Text that is not from a file. Errors call it `name`.
     pub fn memory(name: &str, content: impl Into<String>) -> Arc<Self> {
         let kept = Mutex::new(Some((None, Arc::new(Text::new(name, content)))));
         Arc::new(Self { kept, ..Self::new(name, Origin::Memory) })
     }
 
     /// Text that is made when it is first read, so that a key does not wait for it.
-    pub fn made(name: &str, recipe: impl Fn() -> Result<String> + Send + Sync + 'static) -> Arc<Self> {
+    pub(crate) fn made(name: &str, recipe: impl Fn() -> Result<String> + Send + Sync + 'static) -> Arc<Self> {
         Arc::new(Self { recipe: Some(Box::new(recipe)), ..Self::new(name, Origin::Memory) })
     }
 
     /// Whether a command could name this input and read the same thing again.
-    pub fn is_on_disk(&self) -> bool {
+    pub(crate) fn is_on_disk(&self) -> bool {
         let path = Path::new(&self.name);
         self.origin == Origin::File && !self.name.starts_with("/dev/") && (path.is_file() || path.is_dir())
     }
 
     /// The text, if it is in memory.
-    pub fn kept(&self) -> Option<Arc<Text>> {
+    pub(crate) fn kept(&self) -> Option<Arc<Text>> {
         self.kept.lock().as_ref().map(|(_, text)| text.clone())
     }
 
@@ -114,7 +116,10 @@ impl Source {
     }
 
     /// The text as a stream of UTF-8, for inputs of any size. Bytes that are not text pass through.
-    pub fn stream(&self, encoding: Option<&'static Encoding>) -> Result<(Box<dyn BufRead>, Vec<String>)> {
+    pub(crate) fn stream(
+        &self,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<(Box<dyn BufRead>, Vec<String>)> {
         if self.recipe.is_some() {
             self.read(encoding)?;
         }

@@ -3,6 +3,7 @@
 use super::composed;
 use unicode_segmentation::UnicodeSegmentation;
 
+/// What a line is split into.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tokens {
     /// Unicode word segmentation, in lower case.
@@ -14,9 +15,9 @@ pub enum Tokens {
 }
 
 impl Tokens {
-    pub const NAMES: &[&str] = &["words", "whitespace", "chars"];
+    pub(crate) const NAMES: &[&str] = &["words", "whitespace", "chars"];
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         let index = Self::NAMES.iter().position(|known| *known == name)?;
         Some([Self::Words, Self::Whitespace, Self::Chars][index])
     }
@@ -26,7 +27,7 @@ impl Tokens {
     }
 
     /// Visits each token as it stands in the line.
-    pub fn each_slice<'a>(self, line: &'a str, mut visit: impl FnMut(&'a str)) {
+    pub(crate) fn each_slice<'a>(self, line: &'a str, mut visit: impl FnMut(&'a str)) {
         match self {
             Self::Words => line.unicode_words().for_each(visit),
             Self::Whitespace if line.is_ascii() => line.split_ascii_whitespace().for_each(visit),
@@ -40,7 +41,7 @@ impl Tokens {
     }
 
     /// Visits each token in the form that a model knows it by.
-    pub fn each(self, line: &str, visit: impl FnMut(&str)) {
+    pub(crate) fn each(self, line: &str, visit: impl FnMut(&str)) {
         match self {
             Self::Words => self.each_slice(&composed(&line.to_lowercase()), visit),
             _ => self.each_slice(&composed(line), visit),

@@ -10,6 +10,7 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
+    /// The word's number, which is new if the word is.
     pub fn add(&mut self, word: &str) -> u32 {
         self.id(word).unwrap_or_else(|| {
             let id = self.words.len() as u32;

@@ -27,10 +27,9 @@ fn an_idle_screen_sends_nothing() {
     assert!(!terminal.send("gn").shows("step 1 of").quiet().receive(Duration::from_secs(1)));
 }
 
-/// LSA is not here: each of its steps replaces a whole matrix, and goes over the budget.
 #[test]
 fn a_step_costs_at_most_1500_bytes_at_120_by_40() {
-    for tab in ["span", "viterbi", "forward-backward", "baum-welch", "gmm", "tag", "parse", "ngram"] {
+    for tab in trellis::panes::all().into_iter().map(|pane| pane.command) {
         let desk = Desk::new();
         let mut terminal = Terminal::shell(&desk, &format!("exec trellis {tab}"), (120, 40));
         terminal.shows("n/p step").send("g").quiet();

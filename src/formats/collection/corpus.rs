@@ -14,6 +14,7 @@ const WORDS: Limit = Limit { name: "distinct words", most: 20_000_000 };
 /// One task splits about this much text.
 const SHARE_BYTES: usize = 1 << 21;
 
+/// A collection with its words counted.
 pub struct Corpus {
     pub collection: Collection,
     pub tokens: Tokens,

@@ -42,10 +42,11 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 
 impl Index {
     /// Whether a file that begins like this is a saved analysis.
-    pub fn is_one(head: &str) -> bool {
+    pub(crate) fn is_one(head: &str) -> bool {
         head.trim_start().starts_with('{') && head.contains("\"kind\"") && head.contains("\"lsa\"")
     }
 
+    /// Writes one JSON file that holds the documents, the terms and the factors.
     pub fn write(corpus: &Corpus, space: &Space, out: &mut dyn Write) -> Result<()> {
         let (words, matrix, collection) = (corpus.vocabulary.words(), &space.matrix, &corpus.collection);
         let listed = words.iter().zip(&matrix.terms).filter(|(_, term)| **term == Err(Dropped::Listed));
@@ -76,6 +77,7 @@ impl Index {
         Ok(out.flush()?)
     }
 
+    /// Reads what [`Self::write`] wrote.
     pub fn read(text: &Text, cancel: &Cancel) -> Result<Self> {
         let read = || {
             crate::limits::room_for(text.content.len() / 4, 1, "reading the model")?;

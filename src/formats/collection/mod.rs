@@ -10,7 +10,7 @@ mod vectors;
 pub use corpus::Corpus;
 pub use index::Index;
 pub use table::Columns;
-pub use vectors::{Syntax, write_vectors};
+pub(crate) use vectors::{Syntax, write_vectors};
 
 use super::{Origin, Source, Text};
 use crate::error::{Error, Result, counted};

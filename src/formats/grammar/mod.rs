@@ -6,8 +6,9 @@ mod spelling;
 mod treebank;
 mod write;
 
-pub use edits::apply_edit;
-pub use read::{GrammarFile, probability, read_grammar};
-pub use spelling::Speller;
+pub(crate) use edits::apply_edit;
+pub(crate) use read::probability;
+pub use read::{GrammarFile, read_grammar};
+pub(crate) use spelling::Speller;
 pub use treebank::{Treebank, is_treebank, read_treebank};
 pub use write::grammar_text;

@@ -14,6 +14,7 @@ const ROUNDING: f64 = 0.020_001;
 const EXACT: f64 = 1e-12;
 const SHAPE: &str = "Write a rule like S -> NP VP | 'word', and begin a comment with #.";
 
+/// A grammar, with what a user should know about how it was read.
 #[derive(Debug)]
 pub struct GrammarFile {
     pub grammar: Grammar,
@@ -22,6 +23,7 @@ pub struct GrammarFile {
     pub notes: Vec<String>,
 }
 
+/// Reads rules in NLTK's notation. The probabilities of each symbol then sum to 1.
 pub fn read_grammar(text: &Text) -> Result<GrammarFile> {
     let mut reader = Reader::new(Grammar::default(), &text.content);
     reader.lines(&text.content).and_then(|()| reader.finish(text)).map_err(|error| error.in_file(&text.name))

@@ -7,6 +7,7 @@ use crate::models::parse::{ROOT, TREE_DEPTH, Tree};
 /// How the lines between trees begin in the treebanks that have them.
 const COMMENTS: [&str; 6] = ["#", "*", "%", ";", "<", "//"];
 
+/// The trees of a file.
 #[derive(Debug, Default)]
 pub struct Treebank {
     /// Each has at least one word.
@@ -29,6 +30,7 @@ pub fn is_treebank(content: &str) -> bool {
     telling.next().is_some_and(|line| line.starts_with('(') && !line.starts_with("(\t"))
 }
 
+/// Reads Penn brackets. A file with no tree is an error.
 pub fn read_treebank(text: &Text) -> Result<Treebank> {
     let mut reader = Reader::default();
     let located = |error: Error, line| error.in_file(&text.name).at_line(line);

@@ -17,8 +17,10 @@ mod read;
 mod reshape;
 mod write;
 
-pub use edits::{address, command, find_entries};
-pub use write::{to_json, write};
+pub(crate) use edits::find_entries;
+pub use edits::{address, command};
+pub(crate) use write::to_json;
+pub use write::write;
 
 use super::Tokens;
 use crate::error::{Error, Result, quoted};
@@ -29,6 +31,7 @@ use std::collections::BTreeMap;
 /// A row this near to 1 was rounded, as in .33 .33 .33. One further off is a mistake.
 const ROUNDING: f64 = 0.020_001;
 
+/// An HMM or a mixture, with what its file says besides.
 #[derive(Clone, Debug)]
 pub struct ModelFile {
     pub model: Model,
@@ -78,7 +81,7 @@ impl ModelFile {
 }
 
 /// Whether a file's first lines are those of a model, and not of data.
-pub fn is_model(head: &str) -> bool {
+pub(crate) fn is_model(head: &str) -> bool {
     let is_key = |line: &str| {
         let key = line.split_once('=').map_or("", |(key, _)| key.trim().trim_matches('"'));
         ["kind", "start", "transition", "weights", "means"]

@@ -17,6 +17,7 @@ const PIECE: usize = 1 << 19;
 const HELD_OUT_STRIDE: usize = 10;
 const MOST_HELD_OUT: usize = 5_000;
 
+/// Sentences as numbered words, before a [`super::Splitter`] makes tokens of them.
 #[derive(Debug, Default)]
 pub struct Corpus {
     pub(super) words: Arc<Lexicon>,
@@ -114,7 +115,7 @@ impl Corpus {
     }
 
     /// Roughly, without splitting it.
-    pub fn most_tokens(&self, units: Units) -> usize {
+    pub(crate) fn most_tokens(&self, units: Units) -> usize {
         match units {
             Units::Chars => self.characters(),
             _ => self.text.tokens().len().max(self.characters() / 6),
@@ -122,13 +123,13 @@ impl Corpus {
     }
 
     /// False for a text of nothing but punctuation, when that is left out.
-    pub fn has_tokens(&self, units: Units) -> bool {
+    pub(crate) fn has_tokens(&self, units: Units) -> bool {
         let has_word = |&id: &u32| !Tokens::Words.split(self.words.word(id)).is_empty();
         (0..self.len()).any(|index| units != Units::Words || self.text.words(index).iter().any(has_word))
     }
 
     /// Each word counts with one space or end of line.
-    pub fn characters(&self) -> usize {
+    pub(crate) fn characters(&self) -> usize {
         *self.characters.get_or_init(|| {
             let words = self.words.words().zip(self.text.frequencies(self.words.len())).enumerate();
             let words = words.filter(|(id, _)| *id == UNKNOWN as usize || *id >= Lexicon::RESERVED.len());
@@ -137,7 +138,7 @@ impl Corpus {
     }
 
     /// A part to train on and a part held out, or `None` for a single sentence.
-    pub fn hold_out(&self) -> Option<(Self, Self)> {
+    pub(crate) fn hold_out(&self) -> Option<(Self, Self)> {
         let stride = self.len().div_ceil(MOST_HELD_OUT).max(HELD_OUT_STRIDE).min(self.len());
         let part = |held: bool| {
             let chosen = (0..self.len()).filter(|index| ((index + 1) % stride == 0) == held);

@@ -9,6 +9,7 @@ use crate::limits::room_for;
 use crate::models::ngram::{Lexicon, Merges, SPACE, Sentences, TOKENS, UNKNOWN};
 use foldhash::HashMap;
 
+/// What an n-gram model's tokens are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Units {
     Words,
@@ -20,9 +21,9 @@ pub enum Units {
 
 impl Units {
     pub const ALL: [Self; 4] = [Self::Words, Self::Whitespace, Self::Subwords, Self::Chars];
-    pub const NAMES: &[&str] = &["words", "whitespace", "subwords", "chars"];
+    pub(crate) const NAMES: &[&str] = &["words", "whitespace", "subwords", "chars"];
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|units| units.name() == name)
     }
 
@@ -31,6 +32,7 @@ impl Units {
     }
 }
 
+/// How to learn a [`Splitter`].
 #[derive(Clone, Copy, Debug)]
 pub struct Splitting {
     pub units: Units,
@@ -47,6 +49,7 @@ pub struct Encoded {
     pub characters: usize,
 }
 
+/// A vocabulary, and the way that text is cut into it.
 #[derive(Clone, Debug)]
 pub struct Splitter {
     pub units: Units,

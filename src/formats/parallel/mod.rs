@@ -6,7 +6,6 @@ mod lines;
 mod passes;
 
 pub use batch::{Batch, Sentence, Side, looks_like_links};
-pub use lines::LINE_BYTES;
 
 use super::{Source, Tokens};
 use crate::error::{Error, Result};

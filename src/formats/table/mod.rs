@@ -25,7 +25,8 @@ mod times;
 mod values;
 
 pub use roles::Role;
-pub use steps::{Gaps, Steps};
+pub use steps::Gaps;
+pub use steps::Steps;
 pub use values::{DecimalMark, Missing};
 
 use super::{Text, composed};
@@ -37,6 +38,7 @@ use std::sync::Arc;
 /// A column is judged by about this many of its cells, from all over the table.
 const JUDGED_CELLS: usize = 128;
 
+/// Which line names the columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Header {
     #[default]
@@ -54,6 +56,7 @@ pub struct Reading {
     pub header: Header,
 }
 
+/// What a column's cells are, judged by a sample of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     Numbers,
@@ -62,6 +65,7 @@ pub enum Content {
     Empty,
 }
 
+/// What is known of a column before all of it is read.
 #[derive(Clone, Debug)]
 pub struct Column {
     /// Its heading, or else its number from 1.
@@ -74,6 +78,7 @@ pub struct Column {
     mark: Option<DecimalMark>,
 }
 
+/// A text with its rows and columns found. Cells are read when they are asked for.
 #[derive(Debug)]
 pub struct Table {
     pub text: Arc<Text>,
@@ -87,6 +92,7 @@ pub struct Table {
 }
 
 impl Table {
+    /// Finds the separator, the header and the rows.
     pub fn read(text: Arc<Text>, reading: &Reading) -> Result<Self> {
         let in_file = |error: Error| error.in_file(&text.name);
         let layout = layout::find(&text.content, reading).map_err(in_file)?;
@@ -126,7 +132,7 @@ impl Table {
     }
 
     /// Whether a character, and not white space, separates the cells.
-    pub fn is_delimited(&self) -> bool {
+    pub(crate) fn is_delimited(&self) -> bool {
         matches!(self.separator, Separator::Byte(_))
     }
 
@@ -135,7 +141,7 @@ impl Table {
     }
 
     /// One cell for each column, without quotes or outer spaces.
-    pub fn cells(&self, row: usize) -> impl Iterator<Item = Cow<'_, str>> {
+    pub(crate) fn cells(&self, row: usize) -> impl Iterator<Item = Cow<'_, str>> {
         self.raw_cells(row).chain(std::iter::repeat(Cow::Borrowed(""))).take(self.columns.len())
     }
 
@@ -168,18 +174,18 @@ impl Table {
     }
 
     /// Gives an error the file and line of a row.
-    pub fn blame(&self, error: Error, row: usize) -> Error {
+    pub(crate) fn blame(&self, error: Error, row: usize) -> Error {
         error.in_file(&self.text.name).at_line(self.line(row))
     }
 
     /// `column "depth"`, or `column 2`.
-    pub fn describe(&self, column: usize) -> String {
+    pub(crate) fn describe(&self, column: usize) -> String {
         let Column { name, named, .. } = &self.columns[column];
         format!("column {}", if *named { quoted(name) } else { name.clone() })
     }
 
     /// The column with this heading, whatever its letter case or outer spaces.
-    pub fn named(&self, name: &str) -> Result<Option<usize>> {
+    pub(crate) fn named(&self, name: &str) -> Result<Option<usize>> {
         let (name, headed) =
             (composed(name.trim()), || self.columns.iter().enumerate().filter(|(_, column)| column.named));
         let mut found: Vec<usize> =

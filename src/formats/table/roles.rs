@@ -2,6 +2,7 @@
 
 use super::Table;
 
+/// Whether a numeric column measures something, or only numbers or dates the rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Measurement,
@@ -35,7 +36,7 @@ const TIME_NAMES: &[&str] = &[
 
 impl Table {
     /// Whether a column's heading, or its lack of one, says that it numbers or dates the rows.
-    pub fn is_headed_as_label(&self, column: usize) -> bool {
+    pub(crate) fn is_headed_as_label(&self, column: usize) -> bool {
         let name = self.columns[column].name.to_lowercase();
         let is_listed =
             [INDEX_NAMES, DATE_NAMES, TIME_NAMES].iter().any(|names| names.contains(&name.as_str()));

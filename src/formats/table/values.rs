@@ -25,25 +25,26 @@ impl Missing {
         Self { numbers: marks.iter().filter_map(|mark| decimal(mark)).collect(), marks }
     }
 
-    pub fn is_given(&self, cell: &str) -> bool {
+    pub(crate) fn is_given(&self, cell: &str) -> bool {
         self.marks.iter().any(|mark| mark == cell)
     }
 
-    pub fn is_symbol(&self, cell: &str) -> bool {
+    pub(crate) fn is_symbol(&self, cell: &str) -> bool {
         MISSING.contains(&cell) || self.is_given(cell)
     }
 
-    pub fn is_number(&self, cell: &str) -> bool {
+    pub(crate) fn is_number(&self, cell: &str) -> bool {
         self.is_symbol(cell) || MISSING_NUMBER.iter().any(|mark| mark.eq_ignore_ascii_case(cell))
     }
 
     /// NaN for a number, such as −999, that is a mark.
     #[inline]
-    pub fn or_nan(&self, number: f64) -> f64 {
+    pub(crate) fn or_nan(&self, number: f64) -> f64 {
         if self.numbers.contains(&number) { f64::NAN } else { number }
     }
 }
 
+/// What stands between a number's whole part and its decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecimalMark {
     Point,
@@ -52,7 +53,7 @@ pub enum DecimalMark {
 
 impl DecimalMark {
     /// The mark that a cell must have, where only one makes it a number. `1,234` suits both.
-    pub fn shown_by(cell: &str) -> Option<Self> {
+    pub(crate) fn shown_by(cell: &str) -> Option<Self> {
         match (Self::Point.read(cell), Self::Comma.read(cell)) {
             (Some(_), None) => Some(Self::Point),
             (None, Some(_)) => Some(Self::Comma),

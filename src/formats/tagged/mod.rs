@@ -6,10 +6,12 @@ mod inline;
 mod model;
 mod plain;
 
-pub use conllu::{retag_conllu, write_conllu};
+pub(crate) use conllu::retag_conllu;
+pub use conllu::write_conllu;
 pub use inline::inline_sentence;
 pub use model::{Saved, read_tagger, write_tagger};
-pub use plain::{Splitter, has_attached_punctuation};
+pub use plain::Splitter;
+pub(crate) use plain::has_attached_punctuation;
 
 use super::Text;
 use super::grammar::{is_treebank, read_treebank};
@@ -30,6 +32,7 @@ pub struct Fields {
     pub tag: Option<usize>,
 }
 
+/// How a file sets its tags beside its words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Conllu,
@@ -57,7 +60,7 @@ impl Form {
 }
 
 /// Whether text has tags in any form, as far as its first lines tell.
-pub fn is_tagged(content: &str) -> bool {
+pub(crate) fn is_tagged(content: &str) -> bool {
     Form::of(content) != Form::Columns || columns::fits(&head(content))
 }
 
@@ -110,7 +113,7 @@ fn lookalikes(tags: &[String]) -> Option<[&String; 2]> {
 }
 
 /// Adds sentences to tag: the words of CoNLL-U, or else a sentence on each line.
-pub fn read_untagged(text: &Text, splitter: &Splitter, corpus: &mut Corpus) -> Result<()> {
+pub(crate) fn read_untagged(text: &Text, splitter: &Splitter, corpus: &mut Corpus) -> Result<()> {
     let read = match Form::of(&text.content) {
         Form::Conllu => conllu::read(&text.content, Fields::default(), false, corpus),
         _ => numbered(&text.content).try_for_each(|(_, line)| splitter.add_sentence(line, corpus)),

@@ -11,6 +11,7 @@ const FORMAT: u32 = 1;
 const KIND: &str = "tagger";
 const REMEDY: &str = "Give a file that trellis tag --save wrote.";
 
+/// A tagger's file: its counts, and the settings that it was saved with.
 pub struct Saved {
     pub counts: Counts,
     /// Each flag's value, by its name.

@@ -9,6 +9,7 @@ const CLOSERS: &str = ")]}>\"'”’».,;:!?…%*。，！？।";
 /// No word of a treebank is longer, in bytes, so looking one up would only take time.
 const LONGEST_WORD: usize = 100;
 
+/// Cuts untagged text into the words that a tagger is given.
 pub struct Splitter<'a> {
     tokens: Tokens,
     /// Present if punctuation is to be split off. A word that it knows is left whole.
@@ -16,16 +17,16 @@ pub struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    pub const NAMES: &'static [&'static str] = &["whitespace", "punctuation", "words", "chars"];
+    pub(crate) const NAMES: &'static [&'static str] = &["whitespace", "punctuation", "words", "chars"];
 
-    pub fn named(name: &str, tagger: &'a dyn Tagger) -> Self {
+    pub(crate) fn named(name: &str, tagger: &'a dyn Tagger) -> Self {
         Self {
             tokens: Tokens::named(name).unwrap_or_default(),
             tagger: (name == "punctuation").then_some(tagger),
         }
     }
 
-    pub fn add_sentence(&self, line: &str, corpus: &mut Corpus) -> Result<()> {
+    pub(crate) fn add_sentence(&self, line: &str, corpus: &mut Corpus) -> Result<()> {
         let mut added = Ok(());
         let mut add = |word: &str| {
             if added.is_ok() {

@@ -8,6 +8,7 @@ use super::{Counts, Em, Model, NEGLIGIBLE, Parameters, Part};
 use crate::error::Result;
 use crate::models::hmm::log_poisson;
 
+/// log L = Q + H + KL, at one set of parameters.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bound {
     pub log_likelihood: f64,

@@ -5,6 +5,7 @@ use super::{Counts, Locks, Model, Observations, Parameters};
 use crate::cancel::Cancel;
 use crate::error::Result;
 
+/// How a run of EM goes, and when it stops.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
     /// The most updates.
@@ -20,9 +21,9 @@ pub struct Options {
 }
 
 impl Options {
-    pub const ITERATIONS: usize = 1000;
-    pub const TOLERANCE: f64 = 1e-8;
-    pub const FLOOR: f64 = 1e-18;
+    pub(crate) const ITERATIONS: usize = 1000;
+    pub(crate) const TOLERANCE: f64 = 1e-8;
+    pub(crate) const FLOOR: f64 = 1e-18;
 }
 
 impl Default for Options {
@@ -32,6 +33,7 @@ impl Default for Options {
     }
 }
 
+/// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Converged,
@@ -47,6 +49,7 @@ impl Stop {
     }
 }
 
+/// The end of a run.
 #[derive(Clone, Debug)]
 pub struct Fit {
     pub model: Model,
@@ -95,6 +98,7 @@ pub(super) struct Climb {
 }
 
 impl<'a> Em<'a> {
+    /// Looks through the data once, for the scales of its columns.
     pub fn new(data: &'a Observations, options: &'a Options, cancel: &'a Cancel) -> Self {
         Self { data, options, cancel, survey: Survey::of(data), observed: data.observed() }
     }

@@ -45,7 +45,7 @@ impl Em<'_> {
     }
 
     /// Whether EM must leave an entry as it is, being locked itself or part of a locked covariance.
-    pub fn holds(&self, model: &Model, entry: Entry) -> bool {
+    pub(crate) fn holds(&self, model: &Model, entry: Entry) -> bool {
         let locks = &self.options.locks;
         if entry.part != Part::Covariances || locks.is_empty() {
             return locks.holds(entry);

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::models::hmm::{Emission, Hmm};
 use crate::models::mixture::{Gaussians, Gmm};
 
+/// What EM fits. [`Parameters`] reads and writes either kind alike.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Model {
     Hmm(Hmm),

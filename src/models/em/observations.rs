@@ -34,6 +34,7 @@ impl Points {
     }
 }
 
+/// The observations themselves, of one of three kinds.
 #[derive(Clone, Debug)]
 pub enum Values {
     /// Each id is [`MISSING`] or indexes `names`. A model matches the names with its own.

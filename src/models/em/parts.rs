@@ -38,7 +38,7 @@ impl Part {
     }
 
     /// Whether each row sums to 1.
-    pub fn is_distribution(self) -> bool {
+    pub(crate) fn is_distribution(self) -> bool {
         matches!(self, Self::Start | Self::Transition | Self::Emission | Self::Weights)
     }
 
@@ -47,6 +47,7 @@ impl Part {
     }
 }
 
+/// One number of a model. Rows and columns count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entry {
     pub part: Part,
@@ -54,6 +55,7 @@ pub struct Entry {
     pub column: usize,
 }
 
+/// A model as named matrices.
 pub trait Parameters {
     fn parts(&self) -> &'static [Part];
 

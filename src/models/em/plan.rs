@@ -30,6 +30,7 @@ impl Family {
     }
 }
 
+/// A kind of start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Init {
     Random,
@@ -45,6 +46,7 @@ impl Init {
     }
 }
 
+/// What [`Em::search`] looks for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
     pub family: Family,

@@ -22,6 +22,7 @@ const HEATS: [(usize, f64); 4] = [(8, 0.5), (24, 0.25), (64, 0.1), (160, 0.04)];
 const UPDATES_EACH: f64 = 40.0;
 const FINALISTS: usize = 3;
 
+/// One start of a search, and how far it got.
 #[derive(Clone, Debug)]
 pub struct Candidate {
     pub kind: &'static str,
@@ -31,6 +32,7 @@ pub struct Candidate {
     pub collapsed: bool,
 }
 
+/// Every start that was tried, and the one that won.
 #[derive(Clone, Debug)]
 pub struct Search {
     pub candidates: Vec<Candidate>,

@@ -11,6 +11,7 @@ const PATIENCE: usize = 2;
 const MOST_COMPONENTS: usize = 24;
 const MOST_STATES: usize = 10;
 
+/// The best fit of one size and structure.
 #[derive(Clone, Debug)]
 pub struct Choice {
     pub size: usize,
@@ -21,6 +22,7 @@ pub struct Choice {
     pub segments: Option<usize>,
 }
 
+/// The sizes that were tried, and the one that BIC chooses.
 #[derive(Clone, Debug)]
 pub struct Selection {
     pub choices: Vec<Choice>,

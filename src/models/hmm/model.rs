@@ -5,6 +5,7 @@ use crate::limits;
 use crate::models::em::{Entry, Parameters, Part, check_numbers};
 use crate::models::mixture::{Gaussians, Gmm, column_name};
 
+/// What each state emits.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Emission {
     /// `probabilities` is K × V.
@@ -20,6 +21,7 @@ pub enum Emission {
     Mixture(Vec<Gmm>),
 }
 
+/// A hidden Markov model. Its matrices are flat, by rows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hmm {
     pub states: Vec<String>,

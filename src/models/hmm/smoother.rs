@@ -24,6 +24,7 @@ const LEAST_PROBABILITY: f64 = 1e-40;
 /// How closely a guessed edge must match the row that the chunk beside it arrives at.
 const EDGE_TOLERANCE: f64 = 1e-12;
 
+/// Each state's probability at each step, and each sequence's log-likelihood.
 #[derive(Clone, Debug)]
 pub struct Posteriors {
     /// γ, T × K.

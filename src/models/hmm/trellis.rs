@@ -15,6 +15,7 @@ use crate::limits;
 use crate::models::em::Observations;
 use crate::models::kernels::sweep::Domain;
 
+/// The whole α and β tables, in natural logarithms.
 #[derive(Clone, Debug)]
 pub struct Trellis {
     states: usize,

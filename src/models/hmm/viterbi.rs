@@ -18,6 +18,7 @@ use crate::models::kernels::dense;
 use crate::models::kernels::parallel::{reduce, share};
 use crate::models::kernels::sweep::Domain;
 
+/// The most probable path through each sequence.
 #[derive(Clone, Debug)]
 pub struct Paths {
     /// A state for every observation.
@@ -26,6 +27,7 @@ pub struct Paths {
     pub log_probabilities: Vec<f64>,
 }
 
+/// The best paths, with the δ table that they were traced through.
 #[derive(Clone, Debug)]
 pub struct Viterbi {
     /// T × K.

@@ -13,7 +13,7 @@ pub struct Dense {
 }
 
 impl Dense {
-    pub fn zeros(rows: usize, width: usize) -> Self {
+    pub(crate) fn zeros(rows: usize, width: usize) -> Self {
         Self { rows, width, values: vec![0.0; rows * width] }
     }
 

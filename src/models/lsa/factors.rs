@@ -54,7 +54,7 @@ impl Factors {
     }
 
     /// Places the documents, given Σ and U·Σ. A document is folded in exactly as a query is.
-    pub fn from_terms(
+    pub(crate) fn from_terms(
         matrix: &Matrix,
         singular_values: Vec<f64>,
         mut terms: Dense,
@@ -68,6 +68,7 @@ impl Factors {
         Ok(Self { singular_values, complete, vectors: [terms, documents] })
     }
 
+    /// How many singular values were found.
     pub fn dimensions(&self) -> usize {
         self.singular_values.len()
     }

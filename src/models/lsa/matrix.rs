@@ -11,6 +11,7 @@ use super::Sparse;
 use crate::error::{Error, Result};
 use crate::limits::room_for;
 
+/// How counts become the matrix's entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Weighting {
     LogEntropy,
@@ -19,9 +20,9 @@ pub enum Weighting {
 }
 
 impl Weighting {
-    pub const NAMES: &[&str] = &["log-entropy", "tf-idf", "count"];
+    pub(crate) const NAMES: &[&str] = &["log-entropy", "tf-idf", "count"];
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         let index = Self::NAMES.iter().position(|known| *known == name)?;
         Some([Self::LogEntropy, Self::TfIdf, Self::Count][index])
     }
@@ -30,7 +31,7 @@ impl Weighting {
         Self::NAMES[self as usize]
     }
 
-    pub fn local(self, count: f64) -> f64 {
+    pub(crate) fn local(self, count: f64) -> f64 {
         match self {
             // Most counts are 1.
             Self::LogEntropy if count == 1.0 => std::f64::consts::LN_2,
@@ -79,11 +80,12 @@ impl Counts {
     }
 
     /// The share of the documents that hold a word.
-    pub fn share(&self, word: usize) -> f64 {
+    pub(crate) fn share(&self, word: usize) -> f64 {
         self.spreads[word] as f64 / self.by_document.rows() as f64
     }
 }
 
+/// Which words are too common or too rare to be terms.
 pub struct Cutoffs {
     /// Words in more than this share of the documents go.
     pub max_share: f64,
@@ -110,6 +112,7 @@ pub enum Dropped {
     Listed,
 }
 
+/// The rows of the matrix, or its columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Terms,
@@ -124,7 +127,7 @@ pub struct Matrix {
     /// The word that each term is.
     pub words: Vec<usize>,
     /// One for each word.
-    pub terms: Vec<Fate>,
+    pub(crate) terms: Vec<Fate>,
     pub global: Vec<f64>,
     /// What each document was divided by.
     pub divisors: Vec<f64>,

@@ -33,7 +33,10 @@ mod space;
 mod sparse;
 
 pub use dense::Dense;
-pub use factors::{Factors, RANK};
-pub use matrix::{Counts, Cutoffs, Dropped, Fate, Matrix, Side, Weighting};
-pub use space::{Hit, Leaders, Point, Query, Space, best};
+pub use factors::Factors;
+pub(crate) use factors::RANK;
+pub(crate) use matrix::Dropped;
+pub use matrix::{Counts, Cutoffs, Matrix, Side, Weighting};
+pub(crate) use space::Leaders;
+pub use space::{Hit, Point, Query, Space, best};
 pub use sparse::Sparse;

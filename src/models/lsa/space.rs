@@ -21,6 +21,7 @@ pub struct Hit {
     pub score: f64,
 }
 
+/// A place in the space, with its distance from the origin.
 #[derive(Clone, Copy)]
 pub struct Point<'a> {
     pub coordinates: &'a [f64],
@@ -46,6 +47,7 @@ pub(super) fn cosine(product: f64, lengths: f64) -> f64 {
     if lengths == 0.0 { 0.0 } else { product / lengths + COARSE - COARSE }
 }
 
+/// Some terms, weighted as a document's are and placed in the space.
 pub struct Query {
     /// q: each of its terms with its weight.
     pub weights: Vec<(usize, f64)>,
@@ -88,7 +90,7 @@ impl Space {
     }
 
     /// At any rank that the factors reach.
-    pub fn point_at(&self, rank: usize, side: Side, index: usize) -> Point<'_> {
+    pub(crate) fn point_at(&self, rank: usize, side: Side, index: usize) -> Point<'_> {
         Point::new(&self.factors.vectors(side).row(index)[..rank], self.matrix.length(side, index))
     }
 
@@ -144,7 +146,7 @@ impl Space {
     }
 
     /// Plain word matching: the cosine of q with a column of X.
-    pub fn word_match(&self, query: &Query, document: usize) -> f64 {
+    pub(crate) fn word_match(&self, query: &Query, document: usize) -> f64 {
         self.matrix.cosine_with(Side::Documents, document, query.weights.iter().copied(), query.length)
     }
 
@@ -156,7 +158,7 @@ impl Space {
     }
 
     /// Whether each term shares a document with this one.
-    pub fn meets(&self, term: usize) -> Vec<bool> {
+    pub(crate) fn meets(&self, term: usize) -> Vec<bool> {
         self.reached(Side::Documents, self.matrix.by(Side::Terms).row(term).map(|(document, _)| document))
     }
 

@@ -9,6 +9,7 @@ pub(super) const BLOCK: usize = 8;
 /// Rows that one task takes.
 const CHUNK: usize = 256;
 
+/// A matrix that holds only its entries other than 0, row by row.
 #[derive(Clone, Debug)]
 pub struct Sparse {
     width: usize,
@@ -24,7 +25,7 @@ impl Sparse {
         Self::with_capacity(width, 0)
     }
 
-    pub fn with_capacity(width: usize, entries: usize) -> Self {
+    pub(crate) fn with_capacity(width: usize, entries: usize) -> Self {
         let (columns, values) = (Vec::with_capacity(entries), Vec::with_capacity(entries));
         Self { width, starts: vec![0], columns, values }
     }
@@ -64,7 +65,7 @@ impl Sparse {
     }
 
     /// The row and column of the stored cell at a position.
-    pub fn cell_at(&self, position: usize) -> (usize, usize) {
+    pub(crate) fn cell_at(&self, position: usize) -> (usize, usize) {
         (self.starts.partition_point(|&start| start <= position) - 1, self.columns[position] as usize)
     }
 

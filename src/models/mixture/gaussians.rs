@@ -8,6 +8,7 @@ use crate::models::kernels::dense;
 
 const RESTRUCTURE: &str = "Change the matrix, or set the covariance to full.";
 
+/// Which covariances are free.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Structure {
     #[default]
@@ -26,11 +27,11 @@ impl Structure {
         ["full", "tied", "diagonal", "spherical"][self as usize]
     }
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|structure| structure.name().eq_ignore_ascii_case(name))
     }
 
-    pub fn has_correlations(self) -> bool {
+    pub(crate) fn has_correlations(self) -> bool {
         matches!(self, Self::Full | Self::Tied)
     }
 
@@ -39,6 +40,7 @@ impl Structure {
     }
 }
 
+/// K Gaussians over the same D columns.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gaussians {
     pub structure: Structure,

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::models::em::{Entry, Parameters, Part, check_numbers};
 
+/// A mixture of Gaussians.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gmm {
     pub weights: Vec<f64>,

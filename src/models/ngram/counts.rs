@@ -41,6 +41,7 @@ impl Level {
     }
 }
 
+/// The n-grams of a text, at every order up to some depth.
 pub struct Counts {
     pub(super) levels: Vec<Level>,
     pub(super) sentences: u32,
@@ -56,7 +57,7 @@ impl Counts {
     }
 
     /// The number of distinct n-grams. As in an ARPA file, `<s>` and `<unk>` are among the unigrams.
-    pub fn distinct(&self, n: usize) -> usize {
+    pub(crate) fn distinct(&self, n: usize) -> usize {
         self.levels[n].words.len()
     }
 
@@ -105,7 +106,12 @@ impl Counts {
 
     /// Visits a run of n-grams with their words, and how many of those the n-gram before also had.
     #[inline]
-    pub fn each_gram(&self, n: usize, grams: Range<usize>, mut visit: impl FnMut(usize, &[u32], usize)) {
+    pub(crate) fn each_gram(
+        &self,
+        n: usize,
+        grams: Range<usize>,
+        mut visit: impl FnMut(usize, &[u32], usize),
+    ) {
         let (mut path, mut words) = ([grams.start; ORDER.most + 1], [0; ORDER.most]);
         for level in (1..n).rev() {
             path[level] = self.levels[level].parent_of(path[level + 1]);

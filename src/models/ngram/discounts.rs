@@ -12,6 +12,7 @@ const TRUSTED: usize = 5;
 /// A context with more successors than this is tallied once and looked up afterwards.
 const WIDE: usize = 12;
 
+/// Which counts a discount is worked out from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
     /// Kneser-Ney at its highest order.
@@ -118,7 +119,7 @@ impl Counts {
 
 impl Table {
     #[inline]
-    pub fn tally(&self, counts: &Counts, context: usize) -> Tally {
+    pub(crate) fn tally(&self, counts: &Counts, context: usize) -> Tally {
         let is_wide = counts.levels[self.n - 1].children(context).len() > WIDE;
         if is_wide { self.wide[&context] } else { self.add_up(counts, context) }
     }

@@ -15,6 +15,7 @@ use super::{ABSENT, Counts, Discounts, Method, Model, Rule, Rung, Smoothing, Tra
 use std::ops::Range;
 use std::sync::Arc;
 
+/// A model that smooths counts as it is asked, so that making one counts nothing again.
 pub struct Estimate {
     counts: Arc<Counts>,
     order: usize,
@@ -68,7 +69,7 @@ impl Estimate {
     }
 
     /// P(w|h) for a run of n-grams, given the same for every (n−1)-gram.
-    pub fn probabilities(&self, n: usize, grams: Range<usize>, shorter: &[f64]) -> Vec<f64> {
+    pub(crate) fn probabilities(&self, n: usize, grams: Range<usize>, shorter: &[f64]) -> Vec<f64> {
         let suffixes = &self.counts.levels[n].suffixes;
         let below = |gram: usize| if n == 1 { self.floor() } else { shorter[suffixes[gram] as usize] };
         let mut probabilities = Vec::with_capacity(grams.len());
@@ -81,7 +82,7 @@ impl Estimate {
 
     /// The weight that an n-gram has as a context, if any word follows it.
     #[inline]
-    pub fn backoff(&self, n: usize, gram: usize) -> Option<f64> {
+    pub(crate) fn backoff(&self, n: usize, gram: usize) -> Option<f64> {
         let is_context = n < self.order && !self.counts.levels[n].children(gram).is_empty();
         is_context.then(|| self.context(n + 1, gram as u32).rung.weight)
     }

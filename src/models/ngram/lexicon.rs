@@ -7,7 +7,9 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 pub const UNKNOWN: u32 = 0;
+/// The number of `<s>`.
 pub const START: u32 = 1;
+/// The number of `</s>`.
 pub const END: u32 = 2;
 
 /// Words of fewer bytes fit in a key beside their length.
@@ -34,7 +36,7 @@ impl Default for Lexicon {
 }
 
 impl Lexicon {
-    pub const RESERVED: [&str; 3] = ["<unk>", "<s>", "</s>"];
+    pub(crate) const RESERVED: [&str; 3] = ["<unk>", "<s>", "</s>"];
 
     #[expect(clippy::len_without_is_empty, reason = "the reserved words are always there")]
     pub fn len(&self) -> usize {
@@ -61,7 +63,7 @@ impl Lexicon {
 
     /// The number of a word that stands in a longer text, from which a key is quicker to read.
     #[inline(always)]
-    pub fn id_within(&self, text: &[u8], word: Range<usize>) -> Option<u32> {
+    pub(crate) fn id_within(&self, text: &[u8], word: Range<usize>) -> Option<u32> {
         if word.len() < KEY_BYTES {
             self.short.get(&key(text, word)).copied()
         } else {
@@ -73,6 +75,7 @@ impl Lexicon {
         self.long.find(self.short.hasher().hash_one(word), |&id| self.word(id).as_bytes() == word).copied()
     }
 
+    /// The word's number, which is new if the word is.
     pub fn add(&mut self, word: &str) -> u32 {
         self.id(word).unwrap_or_else(|| {
             let id = self.len() as u32;

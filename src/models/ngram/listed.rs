@@ -35,7 +35,7 @@ pub struct Entries {
 
 impl Entries {
     /// Fresh memory is slow to touch, so the lists grow side by side.
-    pub fn append(&mut self, more: &[&Self]) -> Result<()> {
+    pub(crate) fn append(&mut self, more: &[&Self]) -> Result<()> {
         fn grow<T: Copy>(
             list: &mut Vec<T>,
             more: &[&Entries],
@@ -152,13 +152,14 @@ impl Section {
     }
 }
 
+/// A model whose probabilities and back-off weights were read from a file.
 pub struct Listed {
     sections: Vec<Section>,
 }
 
 impl Listed {
     /// Takes the entries of each order from 1. The unigrams are every word, in the order of their numbers.
-    pub fn new(orders: Vec<Entries>) -> Result<Self, Repeat> {
+    pub(crate) fn new(orders: Vec<Entries>) -> Result<Self, Repeat> {
         let sections = (1..).zip(orders).map(|(n, entries)| Section::new(n, entries));
         Ok(Self { sections: sections.collect::<Result<_, _>>()? })
     }

@@ -14,6 +14,7 @@ pub const SPACE: &str = "▁";
 
 type Pair = (u32, u32);
 
+/// The pairs that byte-pair subwords join, in order.
 #[derive(Clone, Debug, Default)]
 pub struct Merges {
     symbols: Lexicon,
@@ -146,7 +147,7 @@ impl Merges {
         &self.symbols
     }
 
-    /// Visits the subwords of a word. The first begins with [`SPACE`].
+    /// Visits the subwords of a word. The first begins with `▁`.
     pub fn split(&self, word: &str, mut visit: impl FnMut(&str)) {
         let letters: Vec<&str> = [SPACE].into_iter().chain(letters(word)).collect();
         let mut chain = Chain::default();

@@ -31,21 +31,27 @@ mod sentences;
 mod smoothing;
 
 pub use counts::Counts;
-pub use discounts::{Discounts, Rule};
+pub use discounts::Discounts;
+pub use discounts::Rule;
 pub use estimate::Estimate;
-pub use fit::{K_RANGE, fit};
-pub use lexicon::{END, Lexicon, START, UNKNOWN};
-pub use listed::{Entries, Listed, Repeat};
-pub use merges::{Merges, SPACE};
-pub use model::{Model, Rung, Trail};
+pub(crate) use fit::{K_RANGE, fit};
+pub(crate) use lexicon::UNKNOWN;
+pub use lexicon::{END, Lexicon, START};
+pub(crate) use listed::Entries;
+pub use listed::Listed;
+pub use merges::Merges;
+pub(crate) use merges::SPACE;
+pub use model::Model;
+pub use model::Rung;
+pub use model::Trail;
 pub use score::Score;
 pub use sentences::Sentences;
 pub use smoothing::{Method, Smoothing};
 
 use crate::limits::Limit;
 
-pub const ORDER: Limit = Limit { name: "the order of an n-gram model", most: 10 };
-pub const TOKENS: Limit = Limit { name: "tokens, or n-grams of one order", most: 2_000_000_000 };
+pub(crate) const ORDER: Limit = Limit { name: "the order of an n-gram model", most: 10 };
+pub(crate) const TOKENS: Limit = Limit { name: "tokens, or n-grams of one order", most: 2_000_000_000 };
 
 /// In place of the number of an n-gram that was never seen.
 const ABSENT: u32 = u32::MAX;

@@ -54,6 +54,7 @@ impl Rung {
         self.seen && !self.blends
     }
 
+    /// This order's probability, given that of the order below.
     #[inline]
     pub fn over(&self, below: f64) -> f64 {
         if self.settles() { self.own } else { self.own + self.weight * below }
@@ -65,9 +66,11 @@ pub trait Model: Send + Sync {
     fn order(&self) -> usize;
     /// The number of n-grams of one order. The unigrams are all the numbered words.
     fn distinct(&self, n: usize) -> usize;
+    /// What every word has below the unigrams: 1/|V|, or 0.
     fn floor(&self) -> f64;
     /// The trail at the end of a history, from the one a word earlier.
     fn advance(&self, before: &Trail, history: &[u32]) -> Trail;
+    /// Order `n`'s part in the probability of the word between two trails.
     fn rung(&self, n: usize, before: &Trail, after: &Trail) -> Rung;
     /// Visits each word seen after the last n − 1 of a history, with its own part.
     fn successors(&self, n: usize, trail: &Trail, history: &[u32], visit: &mut dyn FnMut(u32, f64));
@@ -108,7 +111,7 @@ impl dyn Model + '_ {
     }
 
     /// The rungs behind the last word of a history, from the unigram up.
-    pub fn ladder(&self, history: &[u32]) -> Vec<Rung> {
+    pub(crate) fn ladder(&self, history: &[u32]) -> Vec<Rung> {
         let before = self.trail(&history[..history.len() - 1]);
         let after = self.advance(&before, history);
         (1..=after.len).map(|n| self.rung(n, &before, &after)).collect()
@@ -122,7 +125,7 @@ impl dyn Model + '_ {
     }
 
     /// The words that were seen after as much of a history as the order allows.
-    pub fn seen_after(&self, history: &[u32]) -> Vec<u32> {
+    pub(crate) fn seen_after(&self, history: &[u32]) -> Vec<u32> {
         let mut words = Vec::new();
         let n = self.order().min(history.len() + 1);
         self.successors(n, &self.trail(history), history, &mut |word, _| words.push(word));

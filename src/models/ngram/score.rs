@@ -11,6 +11,7 @@ use std::sync::Arc;
 /// A text of fewer tokens is scored on the caller's thread.
 const TASK: usize = 4096;
 
+/// How probable a sentence or a text is.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Score {
     pub tokens: usize,
@@ -27,6 +28,7 @@ impl Score {
         10f64.powf(-self.log10_probability / self.tokens as f64)
     }
 
+    /// Leaves out the unknown tokens.
     pub fn perplexity_known(&self) -> f64 {
         10f64.powf(-self.log10_known / (self.tokens - self.unknown) as f64)
     }
@@ -35,6 +37,7 @@ impl Score {
         self.unknown as f64 / self.tokens as f64
     }
 
+    /// −log₂ of the probability.
     pub fn bits(&self) -> f64 {
         -self.log10_probability * LOG2_10
     }
@@ -73,7 +76,7 @@ impl dyn Model + '_ {
 
 impl Counts {
     /// The whole text's score at each order from 1. Its n-grams are looked up once for all of them.
-    pub fn score_orders(
+    pub(crate) fn score_orders(
         self: &Arc<Self>,
         smoothing: Smoothing,
         text: &Sentences,

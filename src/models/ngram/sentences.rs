@@ -2,6 +2,7 @@
 
 use super::{END, START};
 
+/// A text as words' numbers.
 #[derive(Clone, Debug, Default)]
 pub struct Sentences {
     tokens: Vec<u32>,
@@ -9,7 +10,7 @@ pub struct Sentences {
 }
 
 impl Sentences {
-    pub fn with_capacity(tokens: usize) -> Self {
+    pub(crate) fn with_capacity(tokens: usize) -> Self {
         Self { tokens: Vec::with_capacity(tokens), ends: Vec::new() }
     }
 
@@ -45,13 +46,13 @@ impl Sentences {
     }
 
     /// How often each of the first `words` numbers occurs.
-    pub fn frequencies(&self, words: usize) -> Vec<u32> {
+    pub(crate) fn frequencies(&self, words: usize) -> Vec<u32> {
         let mut frequencies = vec![0; words];
         self.tokens.iter().for_each(|&token| frequencies[token as usize] += 1);
         frequencies
     }
 
-    pub fn renumber(&mut self, ids: &[u32]) {
+    pub(crate) fn renumber(&mut self, ids: &[u32]) {
         self.tokens.iter_mut().for_each(|token| *token = ids[*token as usize]);
     }
 }

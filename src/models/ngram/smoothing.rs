@@ -2,6 +2,7 @@
 
 use super::ORDER;
 
+/// A way of giving probability to unseen n-grams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     Mle,
@@ -15,9 +16,10 @@ pub enum Method {
 impl Method {
     pub const ALL: [Self; 6] =
         [Self::Mle, Self::AddK, Self::Interpolation, Self::StupidBackoff, Self::Katz, Self::KneserNey];
-    pub const NAMES: &[&str] = &["mle", "add-k", "interpolation", "stupid-backoff", "katz", "kneser-ney"];
+    pub(crate) const NAMES: &[&str] =
+        &["mle", "add-k", "interpolation", "stupid-backoff", "katz", "kneser-ney"];
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|method| method.name() == name)
     }
 
@@ -26,6 +28,7 @@ impl Method {
     }
 }
 
+/// A method with its parameters.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Smoothing {
     pub method: Method,
@@ -45,7 +48,7 @@ impl Smoothing {
     }
 
     /// Another method, with only those of these parameters that it reads.
-    pub fn only_for(&self, method: Method) -> Self {
+    pub(crate) fn only_for(&self, method: Method) -> Self {
         let plain = Self::new(method);
         match method {
             Method::AddK => Self { k: self.k, ..plain },

@@ -114,6 +114,7 @@ impl<W: Semiring> Line<W> {
     }
 }
 
+/// The weight of each phrase over each stretch of a sentence.
 pub struct Chart<W> {
     /// By the word at which a span starts, and then by its end.
     rows: Vec<Line<W>>,

@@ -14,13 +14,15 @@ pub enum Symbol {
 }
 
 impl Symbol {
-    pub fn phrase(&self) -> Option<usize> {
+    pub(crate) fn phrase(&self) -> Option<usize> {
         if let Self::Phrase(phrase) = self { Some(*phrase as usize) } else { None }
     }
 }
 
+/// A rule's right side.
 pub type Right = SmallVec<[Symbol; 2]>;
 
+/// A rule and its probability.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
     pub left: u32,
@@ -57,12 +59,12 @@ impl Grammar {
     }
 
     /// The terminal that stands for a word at a position in its sentence.
-    pub fn terminal(&self, word: &str, position: usize) -> Option<u32> {
+    pub(crate) fn terminal(&self, word: &str, position: usize) -> Option<u32> {
         let known = self.words.id(word).or_else(|| self.words.id(&penn_spelling(word)));
         known.or_else(|| self.has_word_classes.then(|| unknown::stand_in(&self.words, word, position))?)
     }
 
-    pub fn terminals(&self, words: &[String]) -> Vec<Option<u32>> {
+    pub(crate) fn terminals(&self, words: &[String]) -> Vec<Option<u32>> {
         words.iter().enumerate().map(|(position, word)| self.terminal(word, position)).collect()
     }
 

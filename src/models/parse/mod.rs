@@ -33,14 +33,23 @@ mod ways;
 
 pub use cyk::Chart;
 pub use grammar::{Grammar, Right, Rule, Symbol};
-pub use learn::{Learning, learn};
-pub use normal::{Absorbed, NormalForm, NormalRule, Origin, Stage};
-pub use parser::{Parser, SENTENCE_WORDS};
+pub(crate) use learn::{Learning, learn};
+pub use normal::Absorbed;
+pub use normal::NormalForm;
+pub use normal::NormalRule;
+pub use normal::Origin;
+pub use normal::Stage;
+pub use parser::Parser;
+pub(crate) use parser::SENTENCE_WORDS;
 pub use ranking::Parse;
 pub use score::Score;
-pub use semiring::{Best, Semiring, Total, Weights};
-pub use tree::{Node, TREE_DEPTH, Tree, penn_spelling};
+pub use semiring::Best;
+pub use semiring::Semiring;
+pub use semiring::Total;
+pub use semiring::Weights;
+pub use tree::{Node, Tree};
+pub(crate) use tree::{TREE_DEPTH, penn_spelling};
 pub use ways::Ways;
 
 /// The label of a treebank's outermost bracket, where it has none of its own.
-pub const ROOT: &str = "ROOT";
+pub(crate) const ROOT: &str = "ROOT";

@@ -21,6 +21,7 @@ use smallvec::{SmallVec, smallvec};
 
 const LISTED_RULES: Limit = Limit { name: "rules in a listed normal form", most: 2_000_000 };
 
+/// A step of the conversion to Chomsky normal form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Given,
@@ -51,6 +52,7 @@ pub struct Origin {
     pub absorbed: Option<u32>,
 }
 
+/// A rule at some stage of the conversion, and where it came from.
 #[derive(Clone, Debug)]
 pub struct NormalRule {
     pub left: u32,

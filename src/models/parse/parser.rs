@@ -10,6 +10,7 @@ use std::ops::Range;
 
 pub const SENTENCE_WORDS: Limit = Limit { name: "words in one sentence", most: 5_000 };
 
+/// A grammar made ready for CYK.
 pub struct Parser {
     pub grammar: Grammar,
     pub form: NormalForm,
@@ -18,6 +19,7 @@ pub struct Parser {
 }
 
 impl Parser {
+    /// Converts the grammar as far as parsing needs.
     pub fn new(grammar: Grammar) -> Result<Self> {
         let (form, words) = (NormalForm::new(&grammar)?, grammar.words.words().len());
         Ok(Self { index: RuleIndex::new(&form, words), layout: Layout::new(&form, words)?, grammar, form })
@@ -57,7 +59,7 @@ impl Parser {
 
     /// The best trees of the fewest phrases that cover the words, side by side. A word that is in no
     /// phrase stands alone.
-    pub fn pieces(&self, chart: &Chart<Best>, words: &[String]) -> Result<Tree> {
+    pub(crate) fn pieces(&self, chart: &Chart<Best>, words: &[String]) -> Result<Tree> {
         let likeliest = |span: Range<usize>| {
             let shown = chart.cell(span).filter(|(phrase, _)| self.grammar.label(*phrase).is_some());
             shown.max_by(|a, b| a.1.0.total_cmp(&b.1.0)).map(|(phrase, _)| phrase)

@@ -21,6 +21,7 @@ use std::ops::Range;
 
 const NODES: Limit = Limit { name: "nodes in one sentence's trees", most: 5_000_000 };
 
+/// A tree in the grammar's own symbols, and its probability.
 #[derive(Clone, Debug)]
 pub struct Parse {
     pub tree: Tree,

@@ -13,6 +13,7 @@ use std::iter::Sum;
 
 const PUNCTUATION: [&str; 5] = [",", ":", ".", "``", "''"];
 
+/// Labelled brackets, counted as evalb does. Scores add up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Score {
     pub gold: usize,

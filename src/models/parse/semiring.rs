@@ -9,6 +9,7 @@
 use super::Ways;
 use std::f64::consts::LN_2;
 
+/// How a chart combines weights: for the best tree, the total probability or the number of trees.
 pub trait Semiring: Clone {
     const ZERO: Self;
     fn is_zero(&self) -> bool;

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 pub const TREE_DEPTH: Limit = Limit { name: "levels in one tree", most: 10_000 };
 
+/// A phrase or a word of a tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Node {
     pub label: String,
@@ -29,7 +30,7 @@ impl Tree {
     }
 
     /// Whether a node holds one word and nothing else.
-    pub fn is_tag(&self, node: usize) -> bool {
+    pub(crate) fn is_tag(&self, node: usize) -> bool {
         let child = |offset: usize| self.nodes.get(node + offset).filter(|child| child.parent == Some(node));
         child(1).is_some_and(|child| child.is_word) && child(2).is_none()
     }
@@ -56,7 +57,7 @@ impl Tree {
     }
 
     /// How many phrases hold each node.
-    pub fn depths(&self) -> Vec<usize> {
+    pub(crate) fn depths(&self) -> Vec<usize> {
         let mut depths = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
             depths.push(node.parent.map_or(0, |parent| depths[parent] + 1));

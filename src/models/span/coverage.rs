@@ -34,7 +34,7 @@ impl Lengths {
     }
 
     /// w(n).
-    pub fn reaching(&self, n: usize) -> usize {
+    pub(crate) fn reaching(&self, n: usize) -> usize {
         let shorter = self.reaching.partition_point(|(length, _)| *length < n);
         self.reaching.get(shorter).map_or(0, |(_, count)| *count)
     }
@@ -48,7 +48,7 @@ impl Lengths {
         self.tokens
     }
 
-    pub fn longest(&self) -> usize {
+    pub(crate) fn longest(&self) -> usize {
         self.reaching.last().map_or(0, |(length, _)| *length)
     }
 

@@ -14,9 +14,10 @@ pub struct Process {
 }
 
 impl Process {
-    pub const MOST_SKIP: usize = 10_000;
-    pub const MOST_LAMBDA: f64 = 10_000.0;
+    pub(crate) const MOST_SKIP: usize = 10_000;
+    pub(crate) const MOST_LAMBDA: f64 = 10_000.0;
 
+    /// Refuses a skip outside 1 to 10,000, or a λ outside 0 to 10,000.
     pub fn new(skip: usize, lambda: f64) -> Result<Self> {
         if !(1..=Self::MOST_SKIP).contains(&skip) {
             let remedy = format!("Give a whole number from 1 to {}.", Self::MOST_SKIP);
@@ -39,7 +40,7 @@ impl Process {
     }
 
     /// The mean number of tokens in one skip and the span after it.
-    pub fn mean_round(self) -> f64 {
+    pub(crate) fn mean_round(self) -> f64 {
         self.lambda + (self.skip + 1) as f64 / 2.0
     }
 

@@ -17,6 +17,7 @@ pub struct Draw {
     pub taken: Range<usize>,
 }
 
+/// Draws spans from a seed.
 #[derive(Clone, Debug)]
 pub struct Sampler {
     pub process: Process,
@@ -45,7 +46,7 @@ impl Sampler {
 
     /// The rounds of sentence number `index`. Each sentence has its own random stream, so its spans
     /// depend neither on the other sentences nor on the thread that draws them.
-    pub fn rounds(&self, index: usize, length: usize) -> impl Iterator<Item = Draw> {
+    pub(crate) fn rounds(&self, index: usize, length: usize) -> impl Iterator<Item = Draw> {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(self.key.wrapping_add(index as u64));
         let mut next = 0;
         std::iter::from_fn(move || {

@@ -13,6 +13,7 @@ use crate::cancel::Progress;
 use crate::error::Result;
 use crate::limits::{SPAN_LENGTH, room_for};
 
+/// E(n) and the rows that it is worked out from, up to some length.
 pub struct Table {
     pub process: Process,
     pub length: usize,
@@ -26,6 +27,7 @@ pub struct Table {
 }
 
 impl Table {
+    /// Fills the table for positions 1 to `length`.
     pub fn new(process: Process, length: usize, progress: Progress) -> Result<Self> {
         SPAN_LENGTH.check(length)?;
         room_for(length, 5, "the table")?;
@@ -40,7 +42,7 @@ impl Table {
         Ok(Self { process, length, comb, ended, hit: hit?, miss: miss?, round })
     }
 
-    pub fn spans(&self) -> &SpanLengths {
+    pub(crate) fn spans(&self) -> &SpanLengths {
         &self.round.spans
     }
 

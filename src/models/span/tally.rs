@@ -99,10 +99,11 @@ impl Observed {
     }
 
     /// The sentences whose token `n`, counted from 1, was taken.
-    pub fn taken_at(&self, n: usize) -> usize {
+    pub(crate) fn taken_at(&self, n: usize) -> usize {
         self.taken_at[n - 1]
     }
 
+    /// The share of sentences whose token `n` was taken.
     pub fn rate(&self, n: usize) -> f64 {
         self.taken_at(n) as f64 / self.lengths.reaching(n) as f64
     }

@@ -42,7 +42,7 @@ impl Corpus {
     }
 
     /// Numbers the tags in alphabetical order, so that tables are easy to look things up in.
-    pub fn sort_tags(&mut self) {
+    pub(crate) fn sort_tags(&mut self) {
         let earlier = std::mem::take(&mut self.tags);
         let mut names: Vec<&String> = earlier.words().iter().collect();
         names.sort();
@@ -62,7 +62,7 @@ impl Corpus {
         index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]
     }
 
-    pub fn sentence_of(&self, token: usize) -> usize {
+    pub(crate) fn sentence_of(&self, token: usize) -> usize {
         self.ends.partition_point(|&end| end <= token)
     }
 

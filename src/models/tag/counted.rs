@@ -47,11 +47,11 @@ impl Options {
         Self { second_order: false, suffixes: false, lower_case: false, word_states: false, ..self }
     }
 
-    pub fn is_textbook(self) -> bool {
+    pub(crate) fn is_textbook(self) -> bool {
         self == self.textbook()
     }
 
-    pub fn guesses(self) -> bool {
+    pub(crate) fn guesses(self) -> bool {
         self.suffixes || self.lower_case
     }
 }
@@ -71,6 +71,7 @@ impl Evidence {
     }
 }
 
+/// A tagger that was learnt by counting.
 pub struct Counted {
     pub counts: Arc<Counts>,
     pub options: Options,
@@ -125,18 +126,18 @@ impl Counted {
     }
 
     /// How the priors of [`Self::evidence`] were guessed. Empty under add-k.
-    pub fn guesses(&self, word: &str, opens: bool) -> Vec<Guess> {
+    pub(crate) fn guesses(&self, word: &str, opens: bool) -> Vec<Guess> {
         self.guesser.as_ref().map(|guesser| guesser.working(&self.counts, word, opens)).unwrap_or_default()
     }
 
     /// The ladder behind one column of [`Tagger::next_tags`], and the number of outcomes that share
     /// its uniform prior.
-    pub fn tag_rungs(&self, states: [State; 2], column: usize) -> (Vec<(Context, Rung)>, usize) {
+    pub(crate) fn tag_rungs(&self, states: [State; 2], column: usize) -> (Vec<(Context, Rung)>, usize) {
         (self.transitions.tag_rungs(states, column), self.transitions.outcomes(states[1]))
     }
 
     /// The ladder behind [`Tagger::class_share`].
-    pub fn class_rungs(&self, last: State, next: State) -> Vec<(Context, Rung)> {
+    pub(crate) fn class_rungs(&self, last: State, next: State) -> Vec<(Context, Rung)> {
         self.transitions.class_rungs(last, next).collect()
     }
 }

@@ -27,14 +27,14 @@ impl std::hash::Hash for State {
 }
 
 impl State {
-    pub const PLAIN: u16 = 0;
-    pub const CAPITALISED: u16 = 1;
+    pub(crate) const PLAIN: u16 = 0;
+    pub(crate) const CAPITALISED: u16 = 1;
     /// The class of the most frequent word.
     pub const FIRST_OWN: u16 = 2;
     /// Before a sentence and after it.
     pub const EDGE: Self = Self::plain(u16::MAX);
 
-    pub const fn plain(tag: u16) -> Self {
+    pub(crate) const fn plain(tag: u16) -> Self {
         Self { class: Self::PLAIN, tag }
     }
 
@@ -140,7 +140,7 @@ impl Counts {
     }
 
     /// The word of a class that has just one.
-    pub fn own_word(&self, class: u16) -> Option<&str> {
+    pub(crate) fn own_word(&self, class: u16) -> Option<&str> {
         Some(self.own_words.words().get(usize::from(class.checked_sub(State::FIRST_OWN)?))?)
     }
 

@@ -36,12 +36,14 @@ mod textbook;
 mod transitions;
 mod viterbi;
 
-pub use corpus::{Corpus, TAGS};
-pub use counted::{Counted, Evidence, Options};
+pub use corpus::Corpus;
+pub(crate) use corpus::TAGS;
+pub use counted::Evidence;
+pub use counted::{Counted, Options};
 pub use counts::{Counts, Entry, State};
-pub use guess::Guess;
+pub(crate) use guess::Guess;
 pub use ladder::Rung;
 pub use tagged::{Score, Tagged};
 pub use textbook::Given;
-pub use transitions::Context;
+pub(crate) use transitions::Context;
 pub use viterbi::{Candidate, Lattice, Tagger};

@@ -27,6 +27,7 @@ pub struct Score {
 }
 
 impl Score {
+    /// From 0 to 1, or `None` if there are no tokens.
     pub fn accuracy(self) -> Option<f64> {
         (self.tokens > 0).then(|| self.right as f64 / self.tokens as f64)
     }
@@ -79,7 +80,7 @@ impl Tagged {
         self.names.get(usize::from(self.choices[token])).map(String::as_str)
     }
 
-    pub fn is_known(&self, token: usize) -> bool {
+    pub(crate) fn is_known(&self, token: usize) -> bool {
         self.known[self.corpus.tokens[token] as usize]
     }
 

@@ -11,7 +11,7 @@ const UNKNOWN: &str = "<unk>";
 
 impl Counted {
     /// `<unk>`, lengthened if training had a word spelled like that.
-    pub fn unknown_symbol(&self) -> String {
+    pub(crate) fn unknown_symbol(&self) -> String {
         let mut symbol = UNKNOWN.to_owned();
         while self.knows(&symbol) {
             symbol.push('>');

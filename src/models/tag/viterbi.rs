@@ -18,6 +18,7 @@ const MOST_REMEMBERED: usize = 1 << 23;
 /// With more tags than this, a whole row of transitions costs more than the few that a word needs.
 const MOST_TAGS_BY_ROWS: usize = 100;
 
+/// A state that a word is tried with, and the word's probability in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Candidate {
     pub state: State,
@@ -98,7 +99,7 @@ impl Lattice {
     }
 
     /// The cell of the column before that the best path into this one comes from.
-    pub fn back(&self, column: usize, cell: usize) -> usize {
+    pub(crate) fn back(&self, column: usize, cell: usize) -> usize {
         self.back[self.bounds[column].1 + cell] as usize
     }
 

@@ -5,6 +5,6 @@ mod header;
 mod read;
 mod write;
 
-pub use header::is_arpa;
+pub(crate) use header::is_arpa;
 pub use read::{Arpa, read};
 pub use write::write;

@@ -19,6 +19,7 @@ const PIECE: usize = 1 << 16;
 /// What KenLM gives an unknown word when the model has no `<unk>`.
 const MISSING_UNKNOWN: f64 = -100.0;
 
+/// An ARPA file's model, and the splitter that turns text into its tokens.
 pub struct Arpa {
     pub model: Listed,
     pub splitter: Splitter,

@@ -25,6 +25,7 @@ struct Part {
     probabilities: Vec<f64>,
 }
 
+/// Refuses a model that ARPA cannot hold exactly, such as MLE or stupid backoff.
 pub fn write(estimate: &Estimate, splitter: &Splitter, out: &mut dyn Write) -> Result<()> {
     check_exact(estimate)?;
     let mut sizes: Vec<usize> = (1..=estimate.order()).map(|n| estimate.distinct(n)).collect();
