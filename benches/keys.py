@@ -37,7 +37,7 @@ class Terminal:
         if self.pid == 0:
             fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
             os.execve(TRELLIS, ["trellis", *arguments], {"LANG": "C.UTF-8", "XDG_STATE_HOME": str(WORK / "state")})
-        seen = b""
+        self.recent = seen = b""
         while b"quit" not in seen:
             seen += self.read(10) or sys.exit(f"no screen from {arguments}")
         self.first_frame = time.perf_counter() - started
@@ -46,7 +46,9 @@ class Terminal:
         if not select.select([self.line], [], [], patience)[0]:
             return b""
         sent = os.read(self.line, 1 << 16)
-        os.write(self.line, b"\x1b[?62c" * sent.count(b"\x1b[c"))
+        # A read may end inside a question.
+        self.recent = self.recent[-2:] + sent
+        os.write(self.line, b"\x1b[?62c" * self.recent.count(b"\x1b[c"))
         return sent
 
     def settle(self, quiet: float, most: float) -> None:

@@ -61,6 +61,7 @@ BETWEEN = [
     Shape("gaussian", 2, 1, 500_000, "diagonal"),
     Shape("mixture", 3, 2, 50_000),
     Shape("gmm", 11, 21, 50_000, "diagonal"),
+    Shape("gmm", 8, 300, 10_000, "diagonal"),
     Shape("gmm", 7, 5, 100_000, missing=0.1),
 ]
 

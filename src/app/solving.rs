@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// A solve this quick is waited for, so that the next key and the next frame see its result.
-pub const QUICK: Duration = Duration::from_millis(8);
+pub const QUICK: Duration = Duration::from_millis(6);
 
 /// What to do if the latest change does not solve.
 #[derive(Default)]

@@ -106,8 +106,8 @@ impl ExplanationView<'_> {
         for (y, line) in lines.iter().enumerate() {
             painter.line(area, 1, y, line);
         }
-        if let Some(last) = height.checked_sub(1).filter(|_| lines.len() > height) {
-            painter.text(area, 1 + lines[last].width().min(width), last, "…", theme.dim());
+        if lines.len() > height {
+            painter.text(area, 0, height.saturating_sub(1), "↓", theme.dim());
         }
     }
 
