@@ -1,7 +1,7 @@
 //! Fuzzes the reader that `READER` names. `fuzz/run` goes through them all.
 #![no_main]
 
-#[path = "../tests/inputs/readers.rs"]
+#[path = "../../tests/inputs/readers.rs"]
 mod readers;
 
 use std::sync::LazyLock;
