@@ -199,6 +199,19 @@ fn rows_out_of_order_are_sorted_unless_times_repeat() {
 }
 
 #[test]
+fn times_of_day_run_on_past_midnight() {
+    let night = ["22:00", "23:00", "0:00", "1:00", "3:00"];
+    assert_eq!(arranged(&night, Gaps::Fill).0, "0123-4|");
+    assert_eq!(arranged(&["2:00", "1:00", "0:00", "23:00", "22:00"], Gaps::Fill).0, "43210|");
+    assert_eq!(
+        arranged(&["11:00 PM", "11:30 PM", "12:00 AM", "12:30 AM", "1:00 AM"], Gaps::Fill).0,
+        "01234|"
+    );
+    let shuffled = ["15:00", "1:00", "22:00", "8:00"];
+    assert_eq!(arranged(&shuffled, Gaps::Fill).0, "1302|");
+}
+
+#[test]
 fn a_group_gathers_its_rows_wherever_they_stand() {
     let steps = read("who,x\nb,1\na,2\nb,3\n").steps(Some(0), None, Gaps::Fill).unwrap();
     assert_eq!(steps.arrange(vec![1, 2, 3], 0), [1, 3, 2]);

@@ -1,4 +1,4 @@
-//! Fuzzes the reader that `READER` names. `fuzz/run` goes through them all.
+//! Fuzzes the reader that `READER` names. `run` goes through them all.
 #![no_main]
 
 #[path = "../../tests/inputs/readers.rs"]

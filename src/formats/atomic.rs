@@ -12,10 +12,15 @@ pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>)
     replace(path, write).map_err(|error| error.in_file(&path.display().to_string()))
 }
 
+/// What says which format to write: a name's extension in lower case, `.gz` aside. It may be empty.
+pub fn extension(name: &str) -> String {
+    name.to_lowercase().trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, last)| last).to_owned()
+}
+
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let fill = |file: &File| -> Result<()> {
         let mut out = BufWriter::with_capacity(1 << 16, file);
-        if path.extension().is_some_and(|extension| extension == "gz") {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
             let mut zipped =
                 BufWriter::new(flate2::write::GzEncoder::new(&mut out, flate2::Compression::fast()));
             write(&mut zipped)?;

@@ -26,7 +26,7 @@ pub mod tagged;
 mod tokens;
 mod workbook;
 
-pub(crate) use atomic::write_file;
+pub(crate) use atomic::{extension, write_file};
 pub(crate) use inert::{csv_text, visible, visible_line};
 pub(crate) use source::{Origin, SMALL_BYTES, not_text};
 pub use source::{Source, Text, composed};

@@ -15,7 +15,7 @@ pub use json::Json;
 
 use crate::error::{Error, Result};
 use crate::explain::Grid;
-use crate::formats::{csv_text, visible};
+use crate::formats::{csv_text, extension, visible};
 use std::io::Write;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,9 +40,7 @@ impl Format {
 
     /// The format that a file's extension names, `.gz` aside.
     pub fn of_file(name: &str) -> Option<Self> {
-        let name = name.to_lowercase();
-        let (_, extension) = name.trim_end_matches(".gz").rsplit_once('.')?;
-        Self::ALL.into_iter().find(|format| format.extension() == extension)
+        Self::ALL.into_iter().find(|format| format.extension() == extension(name))
     }
 
     pub fn title(self) -> &'static str {

@@ -45,7 +45,7 @@ fn a_model_finds_its_columns_by_name_in_new_data() {
     let desk = desk().with("new.csv", "name,Y,extra,x\n=left,6,0.5,2\nright,7,0.7,10\n");
     let csv = desk.run("gmm new.csv --model clouds.json --iterations 0 --assign --format csv").ok();
     let lines: Vec<_> = csv.lines().collect();
-    assert_eq!(lines[0], "name,Y,extra,x,component,p_1,p_2,p_3");
+    assert_eq!(lines[0], "name,Y,extra,x,component,posterior_1,posterior_2,posterior_3");
     assert!(
         lines[1].starts_with("'=left,6,0.5,2,1,0.9867") && lines[2].starts_with("right,7,0.7,10,3,"),
         "{csv}"
@@ -60,7 +60,9 @@ fn labels_follow_the_files_rows_when_steps_are_sorted_and_filled() {
     let command = "baum-welch d.csv --model m.json --iterations 0 --assign";
     assert_eq!(desk.json(command)["labels"], json!([1, 0, 1, 0, 0]));
     assert!(
-        desk.run(&format!("{command} --format csv")).ok().starts_with("year,n,state,p_1,p_2\n2003,50,2,")
+        desk.run(&format!("{command} --format csv"))
+            .ok()
+            .starts_with("year,n,state,posterior_1,posterior_2\n2003,50,2,")
     );
 }
 

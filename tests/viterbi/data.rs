@@ -148,7 +148,7 @@ fn csv_gives_each_state_beside_the_inputs_own_columns() {
     let table = desk().piped(data, "viterbi --model m.toml --group who --format csv").ok();
     assert_eq!(
         table,
-        "t,sequence,who,eaten,state,hmm_state\n1,b,b,3,'=1+1,hot\n2,b,b,1,y,cold\n1,a,a,1,x,hot\n"
+        "t,sequence,who,eaten,state,model_state\n1,b,b,3,'=1+1,hot\n2,b,b,1,y,cold\n1,a,a,1,x,hot\n"
     );
 }
 

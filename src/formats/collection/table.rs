@@ -137,11 +137,8 @@ fn is_plainly_table(table: &Table, columns: &Columns) -> bool {
         return true;
     }
     let first = table.text.content.trim_start().lines().next().unwrap_or("");
-    let has_details = has_details(table);
     let has_tight_header = table.has_header && !first.contains(' ') && first.contains([',', ';', '|']);
-    let drops_lines = table.notes.iter().any(|note| note.contains("left out"));
-    (has_details || has_tight_header || first.contains('\t'))
-        && (!drops_lines || has_details && table.has_header && table.rows() > HEAD_LINES)
+    (has_details(table) || has_tight_header || first.contains('\t'))
         && wordiest(table).1 >= 2 * table.rows().min(JUDGED_ROWS)
         && is_whole(table)
 }

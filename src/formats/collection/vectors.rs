@@ -1,7 +1,7 @@
 //! Term and document vectors, as CSV or in word2vec's text format.
 
 use crate::error::Result;
-use crate::formats::{csv_text, visible};
+use crate::formats::{csv_text, extension, visible};
 use rayon::prelude::*;
 use std::io::Write;
 
@@ -19,8 +19,7 @@ pub enum Syntax {
 impl Syntax {
     /// CSV for a file whose name says so.
     pub fn of_file(name: &str, heading: &'static str) -> Self {
-        let is_csv = name.to_lowercase().trim_end_matches(".gz").ends_with(".csv");
-        if is_csv { Self::Csv(heading) } else { Self::Word2Vec }
+        if extension(name) == "csv" { Self::Csv(heading) } else { Self::Word2Vec }
     }
 
     fn label(self, label: &str) -> String {

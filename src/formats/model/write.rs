@@ -1,7 +1,7 @@
 //! Writing a model with every digit, so that it reads back the same.
 
 use crate::error::{Error, Result};
-use crate::formats::Tokens;
+use crate::formats::{Tokens, extension};
 use crate::models::em::Model;
 use crate::models::hmm::Emission;
 use crate::models::mixture::{Gaussians, Gmm};
@@ -73,7 +73,7 @@ pub fn to_json(model: &Model, tokens: Option<Tokens>) -> Value {
 /// TOML if the file's name says so, and otherwise JSON.
 pub fn write(model: &Model, tokens: Option<Tokens>, name: &str, out: &mut dyn Write) -> Result<()> {
     let value = to_json(model, tokens);
-    if name.to_lowercase().trim_end_matches(".gz").ends_with(".toml") {
+    if extension(name) == "toml" {
         let toml =
             toml::to_string(&value).map_err(|error| Error::input(error.to_string(), "Save it as JSON."))?;
         return Ok(out.write_all(toml.as_bytes())?);

@@ -25,8 +25,7 @@ mod times;
 mod values;
 
 pub use roles::Role;
-pub use steps::Gaps;
-pub use steps::Steps;
+pub use steps::{Gaps, Steps};
 pub use values::{DecimalMark, Missing};
 
 use super::{Text, composed};

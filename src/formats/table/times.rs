@@ -44,7 +44,7 @@ impl Table {
             };
             let moments: Option<Vec<_>> = (0..self.rows()).into_par_iter().map(read_row).collect();
             moments
-                .map(|moments| ticks(&moments))
+                .map(|moments| past_midnight(ticks(&moments), &moments))
                 .ok_or_else(|| (0..self.rows()).position(|row| read_row(row).is_none()).unwrap_or(0))
         };
         let first = self.cell(0, column);
@@ -70,6 +70,21 @@ impl Table {
             (Err(one), Err(other)) => Err(one.max(other)),
         }
     }
+}
+
+/// Times of day with no date go on into the next day, or the one before, where a column that runs one way
+/// jumps over half a day the other way.
+fn past_midnight(mut times: Vec<f64>, moments: &[Moment]) -> Vec<f64> {
+    let steps = || moments.windows(2).map(|pair| pair[1].seconds - pair[0].seconds);
+    let [rises, falls] = [1.0, -1.0].map(|way| steps().filter(|step| step * way > 0.0).count());
+    if moments.iter().all(|moment| moment.day == EPOCH) && rises.max(falls) >= 3 * rises.min(falls) {
+        let (way, mut days) = (if rises >= falls { 1.0 } else { -1.0 }, 0.0);
+        for (time, step) in times[1..].iter_mut().zip(steps()) {
+            days += if step * way < -DAY / 2.0 { way } else { 0.0 };
+            *time += days * DAY;
+        }
+    }
+    times
 }
 
 /// A date written as a number, such as 20240131 or 202401.

@@ -1,7 +1,7 @@
 //! A saved tagger: its counts and its settings, in JSON or TOML. Any refinement can be switched after loading.
 
 use crate::error::{Error, Result};
-use crate::formats::Text;
+use crate::formats::{Text, extension};
 use crate::models::tag::{Counts, Entry, State};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -105,7 +105,7 @@ pub fn write_tagger(
         words: counts.words.words().iter().cloned().zip(sightings).collect(),
         trigrams: trigrams.collect(),
     };
-    let text = match name.trim_end_matches(".gz").ends_with(".toml") {
+    let text = match extension(name) == "toml" {
         true => toml::to_string(&file).map_err(std::io::Error::other)?,
         false => serde_json::to_string(&file).map_err(std::io::Error::from)? + "\n",
     };

@@ -38,8 +38,7 @@ mod viterbi;
 
 pub use corpus::Corpus;
 pub(crate) use corpus::TAGS;
-pub use counted::Evidence;
-pub use counted::{Counted, Options};
+pub use counted::{Counted, Evidence, Options};
 pub use counts::{Counts, Entry, State};
 pub(crate) use guess::Guess;
 pub use ladder::Rung;

@@ -61,14 +61,11 @@ impl<'a> Assigned<'a> {
             None => ["sequence", "t", "seen"].map(String::from).into(),
         };
         let own = names.len();
-        for mut name in std::iter::once(noun.to_owned())
-            .chain((0..model.size()).map(|state| format!("p_{}", model.state_name(state))))
-        {
-            while names[..own].iter().any(|taken| taken.eq_ignore_ascii_case(&name)) {
-                name.insert_str(0, "fitted_");
-            }
-            names.push(name);
-        }
+        names.push(data.new_heading(noun));
+        names.extend(
+            (0..model.size())
+                .map(|state| data.new_heading(&format!("posterior_{}", model.state_name(state)))),
+        );
         // Cells are asked for row by row, so each row is split once.
         let split = RefCell::new((usize::MAX, Vec::new()));
         let input = move |row: usize, column: usize| {

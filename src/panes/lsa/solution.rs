@@ -10,6 +10,7 @@ use super::words::{DROPPED, TERMS};
 use crate::error::{Error, Result, counted};
 use crate::explain::{Place, significant};
 use crate::formats::collection::Index;
+use crate::formats::extension;
 use crate::models::lsa::Side;
 use crate::report::{Figure, Report};
 use crate::view::{At, Edit, Outcome, Parameter, Settings, Shown, Solution, Step, Verb, View};
@@ -191,9 +192,8 @@ impl Solution for Analysis {
 
     /// A name that ends in `.csv`, `.vec` or `.txt` gets the term vectors alone.
     fn save(&self, name: &str, _: &At, out: &mut dyn Write) -> Result<()> {
-        let lower = name.to_lowercase();
-        match lower.trim_end_matches(".gz").rsplit_once('.') {
-            Some((_, "csv" | "vec" | "txt")) => self.write_vectors(Side::Terms, name, out),
+        match extension(name).as_str() {
+            "csv" | "vec" | "txt" => self.write_vectors(Side::Terms, name, out),
             _ => Index::write(&self.corpus, &self.space, out),
         }
     }

@@ -167,6 +167,16 @@ impl Request<'_> {
 }
 
 impl Data {
+    /// A heading for a column of results. The input's own headings stay, so one that repeats theirs is marked.
+    pub fn new_heading(&self, name: &str) -> String {
+        let own = self.tabular().map_or(&[][..], |tabular| &tabular.table.columns);
+        let mut heading = name.to_owned();
+        while own.iter().any(|column| column.name.eq_ignore_ascii_case(&heading)) {
+            heading.insert_str(0, "model_");
+        }
+        heading
+    }
+
     pub fn tabular(&self) -> Option<&Tabular> {
         if let Origin::Table(tabular) = &self.origin { Some(tabular) } else { None }
     }

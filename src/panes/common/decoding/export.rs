@@ -13,22 +13,16 @@ impl Inputs {
     ) -> Grid<'a> {
         let (data, tabular) = (&*self.data, self.data.tabular());
         let numbered = usize::from(self.has_many_sequences());
-        let mut headings: Vec<String> = vec!["sequence".into(); numbered];
+        let mut headings: Vec<String> = vec![data.new_heading("sequence"); numbered];
         match tabular {
             Some(tabular) => headings.extend(tabular.table.columns.iter().map(|column| column.name.clone())),
             None => headings.push("seen".into()),
         }
         let given = headings.len();
-        headings.extend(names);
-        // The input's own names stay, and one of ours that would repeat one of them is marked.
-        let own = headings[numbered..given].to_vec();
-        let apart = |name: &str| {
-            if own.iter().any(|own| own == name) { format!("hmm_{name}") } else { name.to_owned() }
-        };
-        for index in (0..numbered).chain(given..headings.len()) {
-            headings[index] = apart(&headings[index]);
-        }
-        let rows = Axis::new(&apart("t"), data.observations.length(), |t| (data.position(t) + 1).to_string());
+        headings.extend(names.iter().map(|name| data.new_heading(name)));
+        let rows = Axis::new(&data.new_heading("t"), data.observations.length(), |t| {
+            (data.position(t) + 1).to_string()
+        });
         Grid::new(title, rows, Axis::owning("", headings), move |t, column| match tabular {
             _ if column >= given => cell(t, column - given),
             _ if column < numbered => Cell::text(self.data.sequence_label(data.observations.sequence_of(t))),
