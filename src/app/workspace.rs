@@ -64,7 +64,7 @@ enum SavedValue {
 impl Workspace {
     /// Each tab on its first example.
     pub fn new(panes: &[&'static Pane]) -> Self {
-        let tabs = panes.iter().map(|pane| Bookmark::new(Settings::first_example(*pane))).collect();
+        let tabs = panes.iter().map(|pane| Bookmark::new(Settings::first_example(pane))).collect();
         Self { tabs, current: 0, solutions: Vec::new() }
     }
 

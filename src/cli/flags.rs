@@ -20,7 +20,7 @@ pub fn command(panes: &[&'static Pane]) -> Command {
         .after_help(try_these(USAGE))
         .max_term_width(110)
         .args(common().map(|argument| argument.global(true).help_heading("Every command")))
-        .subcommands(panes.iter().map(|pane| tab_command(*pane)))
+        .subcommands(panes.iter().map(|pane| tab_command(pane)))
         .subcommand(Command::new("completions").about("Print completions for a shell").arg(shell))
         .subcommand(Command::new("manual").about("Print the manual page, for `trellis manual | man -l -`"))
 }
@@ -30,7 +30,7 @@ pub fn write_manual(panes: &[&'static Pane], out: &mut dyn std::io::Write) -> st
     clap_mangen::Man::new(command(panes)).render(out)?;
     for pane in panes {
         let mut options = Vec::new();
-        clap_mangen::Man::new(tab_command(*pane)).render_options_section(&mut options)?;
+        clap_mangen::Man::new(tab_command(pane)).render_options_section(&mut options)?;
         let heading = format!(".SH \"TRELLIS {}\"", pane.command.to_uppercase());
         out.write_all(String::from_utf8_lossy(&options).replace(".SH OPTIONS", &heading).as_bytes())?;
     }

@@ -20,7 +20,7 @@ struct Explorer {
 }
 
 fn pane(command: &str) -> &'static Pane {
-    *trellis::panes::all().iter().find(|pane| pane.command == command).unwrap()
+    trellis::panes::all().iter().find(|pane| pane.command == command).unwrap()
 }
 
 impl Explorer {

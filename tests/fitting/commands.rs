@@ -191,7 +191,8 @@ fn the_first_examples_find_the_best_fit_from_their_random_starts() {
 #[test]
 fn a_wide_diagonal_fit_gives_each_columns_own_variance() {
     // Column c holds ±(c + 1) about 0, with signs that no other column shares.
-    let cell = |row: u32, column: u32| if (row & (column + 1)).count_ones() % 2 == 0 { "" } else { "-" };
+    let cell =
+        |row: u32, column: u32| if (row & (column + 1)).count_ones().is_multiple_of(2) { "" } else { "-" };
     let line =
         |row| (0..120).map(|column| format!("{}{}.0", cell(row, column), column + 1)).collect::<Vec<_>>();
     let desk =

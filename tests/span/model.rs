@@ -133,7 +133,7 @@ fn a_long_plateau_is_not_taken_for_the_limit() {
 
 #[test]
 fn long_work_can_be_stopped() {
-    let (process, stop): _ = (Process::new(1, 10_000.0).unwrap(), &|_| Err(Error::cancelled()));
+    let (process, stop) = (Process::new(1, 10_000.0).unwrap(), &|_| Err(Error::cancelled()));
     assert_eq!(Table::new(process, 10_000_000, stop).err(), Some(Error::cancelled()));
     assert!(Observed::simulate(&Sampler::new(process, 0), 1_000_000_000, 10, stop).is_err());
 }
