@@ -4,7 +4,6 @@
 
 use serde_json::json;
 use std::time::Instant;
-use trellis::cancel::Cancel;
 use trellis::error::{Error, Result};
 use trellis::formats::Source;
 use trellis::formats::model::ModelFile;
@@ -44,9 +43,8 @@ fn main() -> Result<()> {
         }
         _ => Values::symbols(text.split_whitespace().map(Some)),
     })?;
-    let cancel = Cancel::default();
-    let viterbi = fastest(|| Ok(hmm.best_paths(&data, &cancel)?.log_probabilities[0]))?;
-    let smoothing = fastest(|| Ok(hmm.posteriors(&data, false, &cancel)?.log_likelihoods[0]))?;
+    let viterbi = fastest(|| Ok(hmm.best_paths(&data, &|_| Ok(()))?.log_probabilities[0]))?;
+    let smoothing = fastest(|| Ok(hmm.posteriors(&data, false, &|_| Ok(()))?.log_likelihoods[0]))?;
     println!("{}", json!({"Viterbi": viterbi, "Forward-backward": smoothing}));
     Ok(())
 }

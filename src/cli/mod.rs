@@ -3,6 +3,7 @@
 mod flags;
 mod inputs;
 mod print;
+mod progress;
 
 use crate::app::{self, App, Bookmark, Workspace};
 use crate::error::{Error, ErrorKind, Result};
@@ -15,7 +16,7 @@ use std::sync::{Arc, atomic::AtomicBool};
 
 /// Runs the program. The status is 0, 1 for bad input, or 2 for bad usage.
 pub fn main() -> ExitCode {
-    // With this handled, a limit on file size is an error like a full disk, and no draft is left behind.
+    // With this handled, a limit on file size is an error like a full disk.
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::new(false)));
     let panes = crate::panes::all();
     let matches = flags::command(&panes).get_matches();

@@ -1,15 +1,14 @@
 //! Runs a command without the explorer.
 
+use super::progress::{ShareBar, counting};
 use crate::error::{Error, Result};
 use crate::formats::{visible, visible_line, write_file};
 use crate::report::{Format, Sheet};
-use crate::view::{Job, Memo, Output, Scene, Settings, Stream, Update, find_view};
+use crate::view::{Job, Memo, Output, Scene, Settings, Stream, find_view};
 use clap::ArgMatches;
-use indicatif::{ProgressBar, ProgressStyle};
 use rustix::fs::{FileType, Stat, fstat};
 use std::io::{BufWriter, IsTerminal, Write};
 use std::path::Path;
-use std::time::Duration;
 
 /// What to print, and where.
 pub struct Request {
@@ -119,20 +118,11 @@ impl Request {
     }
 
     fn scene(&self, settings: Settings, kept: Option<String>, explore: bool) -> Result<Scene> {
-        const STEPS: f64 = 1000.0;
-        let bar = bar("{bar:30} {percent:>3}% {wide_msg}", STEPS as u64);
-        let shown = bar.clone();
-        let mut job = Job::new(explore, Memo::default(), move |update| {
-            if let Update::Progress(doing, share) = update
-                && shown.elapsed() > Duration::from_millis(300)
-            {
-                shown.set_position((share * STEPS) as u64);
-                shown.set_message(visible(&doing).into_owned());
-            }
-        });
+        let bar = ShareBar::new();
+        let mut job = Job::new(explore, Memo::default(), bar.listener());
         job.kept = kept;
         let solution = settings.solve(&job);
-        bar.finish_and_clear();
+        drop(bar);
         let solution = solution?;
         let view = find_view(&*solution, self.view.as_deref())?;
         let mut scene = Scene::solved(solution, settings, view);
@@ -162,23 +152,6 @@ pub fn deliver(file: Option<&str>, write: impl FnOnce(&mut dyn Write) -> Result<
     let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
     write(&mut out)?;
     out.flush().map_err(|error| Error::from(error).in_file("standard output"))
-}
-
-/// Shows on a terminal how much has been written, since a long output's size is not known in advance.
-fn counting(out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    if !std::io::stderr().is_terminal() {
-        return write(out);
-    }
-    let bar = bar("{spinner} {bytes} written", 0);
-    let mut counted = BufWriter::with_capacity(1 << 20, bar.wrap_write(out));
-    write(&mut counted)?;
-    Ok(counted.flush()?)
-}
-
-/// It is cleared when it is dropped.
-fn bar(template: &str, len: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::new(len).with_style(style)
 }
 
 /// A stream passes text through as it came, but on a terminal its control characters are spelled out.

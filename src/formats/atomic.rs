@@ -1,12 +1,13 @@
 //! Writing a file whole or not at all.
 
 use crate::error::{Error, Result};
-use std::fs::{self, File, Permissions};
+use atomic_write_file::AtomicWriteFile;
+use std::fs::{self, File};
 use std::io::{BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 /// Writes beside `path` and then renames, so that a failure leaves any earlier file as it was.
+/// On Linux the draft has no name, so nothing is left even if the program is killed.
 /// A name that ends in `.gz` is compressed.
 pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     replace(path, write).map_err(|error| error.in_file(&path.display().to_string()))
@@ -35,15 +36,11 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Res
     if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
         return fill(&File::create(path)?);
     }
-    if earlier.as_ref().is_some_and(|earlier| earlier.permissions().readonly()) {
+    if earlier.is_some_and(|earlier| earlier.permissions().readonly()) {
         return Err(Error::input("the file is read-only", "Choose another name."));
     }
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let permissions = earlier.map_or(Permissions::from_mode(0o666), |earlier| earlier.permissions());
-    let draft = tempfile::Builder::new().prefix(".trellis").permissions(permissions).tempfile_in(folder)?;
+    let draft = AtomicWriteFile::open(target)?;
     fill(draft.as_file())?;
-    draft.as_file().sync_data()?;
-    draft.persist(&target).map_err(|error| error.error)?;
-    Ok(())
+    Ok(draft.commit()?)
 }

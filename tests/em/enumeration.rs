@@ -31,7 +31,7 @@ fn viterbi_finds_the_best_of_all_paths() {
     for (model, data) in cases(0.2) {
         let (hmm, last) = (hmm(&model), data.length() - 1);
         let best = paths(&model, &data).into_iter().map(|(_, log)| log).fold(f64::MIN, f64::max);
-        let viterbi = hmm.viterbi(&data, &Cancel::default()).unwrap();
+        let viterbi = hmm.viterbi(&data, &|_| Ok(())).unwrap();
         let path = &viterbi.paths.states;
         close(viterbi.paths.log_probabilities[0], best, 1e-10);
         close(hmm.log_joint(&data, 0, path), best, 1e-10);
@@ -50,8 +50,10 @@ fn posteriors_and_expected_counts_are_sums_over_all_paths() {
         let chance = |holds: &dyn Fn(&[u16]) -> bool| {
             paths.iter().filter(|(path, _)| holds(path)).map(|(_, log)| log.exp() / total).sum::<f64>()
         };
-        let (fast, trellis) =
-            (hmm.posteriors(&data, true, cancel).unwrap(), hmm.forward_backward(&data, cancel).unwrap());
+        let (fast, trellis) = (
+            hmm.posteriors(&data, true, &|_| Ok(())).unwrap(),
+            hmm.forward_backward(&data, &|_| Ok(())).unwrap(),
+        );
         let counts = Em::new(&data, &Options::default(), cancel).expect(&model).unwrap();
         all_close(
             &[fast.log_likelihoods[0], trellis.log_likelihoods[0], counts.log_likelihood],

@@ -2,7 +2,8 @@
 
 use crate::build::*;
 use crate::reference;
-use trellis::cancel::Cancel;
+use trellis::cancel::{Cancel, Progress};
+use trellis::error::Error;
 use trellis::models::em::{Em, Family, Model, Observations, Options, Parameters, Part, Plan};
 use trellis::models::hmm::{Emission, Hmm};
 use trellis::models::mixture::Structure;
@@ -12,12 +13,12 @@ fn agrees_with_plain_logarithms(model: &Model, data: &Observations) {
     let (hmm, cancel, k) = (hmm(model), &Cancel::default(), model.size());
     let plain = reference::forward_backward(hmm, data);
     for filtered in [false, true] {
-        let fast = hmm.posteriors(data, filtered, cancel).unwrap();
+        let fast = hmm.posteriors(data, filtered, &|_| Ok(())).unwrap();
         all_close(&fast.log_likelihoods, &plain.log_likelihoods, 1e-6);
         all_close(&fast.posterior, &plain.posterior, 1e-7);
         all_close(&fast.filtered, if filtered { &plain.filtered } else { &[] }, 1e-7);
     }
-    let trellis = hmm.forward_backward(data, cancel).unwrap();
+    let trellis = hmm.forward_backward(data, &|_| Ok(())).unwrap();
     all_close(
         &(0..data.length()).flat_map(|t| trellis.posterior(t)).collect::<Vec<_>>(),
         &plain.posterior,
@@ -31,7 +32,7 @@ fn agrees_with_plain_logarithms(model: &Model, data: &Observations) {
             1e-7 * (1.0 + wanted),
         );
     }
-    let paths = hmm.best_paths(data, cancel).unwrap();
+    let paths = hmm.best_paths(data, &|_| Ok(())).unwrap();
     let scores: Vec<f64> = data
         .sequences()
         .enumerate()
@@ -48,6 +49,27 @@ fn every_row_width_and_cut_of_sequences_agrees_with_plain_logarithms() {
         let model = random_model(HMMS[seed % 4], k, 1 + seed % 3, Structure::Full, 0.2, random);
         let data = draw(&model, &[1, 700, 4097, 2, 30, 2048, 2200, 5], 0.1, random);
         agrees_with_plain_logarithms(&if seed % 3 == 0 { with_stop(model, random) } else { model }, &data);
+    }
+}
+
+#[test]
+fn decoding_reports_its_progress_and_stops_when_told() {
+    let random = &mut seeded(0);
+    let model = random_model(HMMS[0], 3, 1, Structure::Full, 0.0, random);
+    let (hmm, data) = (hmm(&model), draw(&model, &[100_000], 0.0, random));
+    let decoders: [&dyn Fn(Progress) -> bool; 3] = [
+        &|progress| hmm.best_paths(&data, progress).is_ok(),
+        &|progress| hmm.posteriors(&data, false, progress).is_ok(),
+        &|progress| hmm.forward_backward(&data, progress).is_ok(),
+    ];
+    for decodes in decoders {
+        let fifths = std::sync::Mutex::new([false; 6]);
+        assert!(decodes(&|share| {
+            fifths.lock().unwrap()[(share * 5.0) as usize] = true;
+            Ok(())
+        }));
+        assert_eq!(fifths.into_inner().unwrap()[..5], [true; 5]);
+        assert!(!decodes(&|share| if share < 0.5 { Ok(()) } else { Err(Error::input("enough", "")) }));
     }
 }
 

@@ -1,7 +1,6 @@
 //! Published figures, and the inputs on which other tools go wrong.
 
 use crate::build::*;
-use trellis::cancel::Cancel;
 use trellis::models::em::{Model, Observations, Options, Parameters, Part, Values};
 use trellis::models::hmm::{Emission, Hmm};
 
@@ -11,8 +10,8 @@ const M: [f64; 4] = [0.9, 0.1, 0.2, 0.8];
 /// By scaling, and by the tables in logarithms.
 #[track_caller]
 fn scores(hmm: &Hmm, data: &Observations, wanted: f64, tolerance: f64) {
-    close(hmm.posteriors(data, false, &Cancel::default()).unwrap().log_likelihoods[0], wanted, tolerance);
-    close(hmm.forward_backward(data, &Cancel::default()).unwrap().log_likelihoods[0], wanted, tolerance);
+    close(hmm.posteriors(data, false, &|_| Ok(())).unwrap().log_likelihoods[0], wanted, tolerance);
+    close(hmm.forward_backward(data, &|_| Ok(())).unwrap().log_likelihoods[0], wanted, tolerance);
 }
 
 #[test]
@@ -21,7 +20,7 @@ fn ice_cream_has_the_textbooks_deltas() {
         categorical(&[0.8, 0.2], &[0.6, 0.4, 0.5, 0.5], "1 2 3", &[0.2, 0.4, 0.4, 0.5, 0.4, 0.1]),
         symbols("3 1 3"),
     );
-    let viterbi = hmm.viterbi(&data, &Cancel::default()).unwrap();
+    let viterbi = hmm.viterbi(&data, &|_| Ok(())).unwrap();
     all_close(&viterbi.log_delta, &[0.32, 0.02, 0.0384, 0.064, 0.0128, 0.0032].map(f64::ln), 1e-12);
     assert_eq!(viterbi.paths.states, [0, 1, 0]);
     scores(&hmm, &data, 0.028562f64.ln(), 1e-12);
@@ -30,8 +29,7 @@ fn ice_cream_has_the_textbooks_deltas() {
 #[test]
 fn the_umbrella_world_has_the_textbooks_posteriors() {
     let hmm = categorical(&HALVES, &[0.7, 0.3, 0.3, 0.7], "yes no", &[0.9, 0.1, 0.2, 0.8]);
-    let posterior =
-        hmm.posteriors(&symbols("yes yes no yes yes"), false, &Cancel::default()).unwrap().posterior;
+    let posterior = hmm.posteriors(&symbols("yes yes no yes yes"), false, &|_| Ok(())).unwrap().posterior;
     all_close(
         &posterior.into_iter().step_by(2).collect::<Vec<_>>(),
         &[0.8673, 0.8204, 0.3075, 0.8204, 0.8673],
@@ -46,7 +44,7 @@ fn eisners_diary_ties_at_first_and_climbs_as_his_spreadsheet_does() {
         ..categorical(&HALVES, &[0.8, 0.1, 0.1, 0.8], "1 2 3", &[0.7, 0.2, 0.1, 0.1, 0.2, 0.7])
     };
     let data = symbols("2 3 3 2 3 2 3 2 2 3 1 3 3 1 1 1 2 1 1 1 3 1 2 1 1 1 2 3 3 2 3 2 2");
-    let viterbi = hmm.viterbi(&data, &Cancel::default()).unwrap();
+    let viterbi = hmm.viterbi(&data, &|_| Ok(())).unwrap();
     assert_eq!(
         (1..33).filter(|&t| viterbi.predecessors(&hmm, t, viterbi.paths.states[t].into()).len() == 2).count(),
         1
@@ -72,20 +70,19 @@ fn long_missing_and_outlying_observations_score_rightly() {
 
 #[test]
 fn an_impossible_symbol_is_named_with_its_position_and_the_grid_stands_up_to_there() {
-    let (hmm, cancel) =
-        (categorical(&[1.0, 0.0], &[1.0, 0.0, 0.5, 0.5], "a b", &[1.0, 0.0, 0.5, 0.5]), &Cancel::default());
+    let hmm = categorical(&[1.0, 0.0], &[1.0, 0.0, 0.5, 0.5], "a b", &[1.0, 0.0, 0.5, 0.5]);
     for (symbol, cause) in
         [("z", "no symbol \"z\", which is at position 5001"), ("b", "at position 5001 emits \"b\"")]
     {
         let data = symbols(&["a ".repeat(5000), format!("{symbol} "), "a z ".repeat(3000)].concat());
-        let viterbi = hmm.viterbi(&data, cancel).unwrap();
+        let viterbi = hmm.viterbi(&data, &|_| Ok(())).unwrap();
         assert_eq!(viterbi.log_delta[9998..10_001], [0.0, f64::NEG_INFINITY, f64::NEG_INFINITY]);
-        let tables = hmm.forward_backward(&data, cancel).unwrap().impossible;
+        let tables = hmm.forward_backward(&data, &|_| Ok(())).unwrap().impossible;
         for error in [
             viterbi.impossible,
             tables,
-            hmm.best_paths(&data, cancel).err(),
-            hmm.posteriors(&data, false, cancel).err(),
+            hmm.best_paths(&data, &|_| Ok(())).err(),
+            hmm.posteriors(&data, false, &|_| Ok(())).err(),
         ] {
             let error = error.unwrap();
             assert!(error.cause.contains(cause) && error.observation == Some(5000), "{error}");
@@ -99,8 +96,8 @@ fn a_sequence_that_cannot_stop_is_refused() {
         stop: Some(vec![0.0, 0.5]),
         ..categorical(&[1.0, 0.0], &[0.0, 1.0, 0.0, 0.5], "a", &[1.0, 1.0])
     };
-    assert!(hmm.posteriors(&symbols("a"), false, &Cancel::default()).unwrap_err().cause.contains("may stop"));
-    assert!(hmm.best_paths(&symbols("a"), &Cancel::default()).unwrap_err().cause.contains("may stop"));
+    assert!(hmm.posteriors(&symbols("a"), false, &|_| Ok(())).unwrap_err().cause.contains("may stop"));
+    assert!(hmm.best_paths(&symbols("a"), &|_| Ok(())).unwrap_err().cause.contains("may stop"));
 }
 
 #[test]

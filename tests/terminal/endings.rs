@@ -100,3 +100,18 @@ fn a_dropped_line_ends_the_program_and_keeps_the_work() {
         assert_eq!(resumed_limit(&desk), 0.375);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_command_that_is_killed_while_it_writes_leaves_only_the_earlier_file() {
+    use std::io::Write;
+    let desk = Desk::new().with("out.txt", "earlier");
+    let mut command = desk.command("span --extract - --output out.txt");
+    let mut child = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
+    // This is far more than a pipe holds, so the command is under way once it has been taken.
+    child.stdin.as_mut().unwrap().write_all("one two three\n".repeat(500_000).as_bytes()).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(std::fs::read_dir(desk.path()).unwrap().count(), 1);
+    assert_eq!(desk.read("out.txt"), "earlier");
+}

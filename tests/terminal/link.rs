@@ -166,3 +166,9 @@ fn a_closed_pipe_ends_the_program_quietly() {
     assert_eq!(desk.read("status"), "0\n");
     assert!(!desk.read("errors").contains("pipe"), "{}", desk.read("errors"));
 }
+
+#[test]
+fn a_long_command_shows_a_progress_bar() {
+    let script = "exec trellis span --skip 1 --lambda 10000 --length 20000000 --summary --format json";
+    Terminal::shell(&Desk::new(), script, (80, 24)).shows("% ").shows("filling the table");
+}

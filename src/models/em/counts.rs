@@ -49,7 +49,7 @@ impl Counts {
 
     fn of_hmm(hmm: &Hmm, data: &Observations, wanted: Wanted, cancel: &Cancel) -> Result<Self> {
         let (k, width) = (hmm.size(), width(hmm.size()));
-        let sums = hmm.smooth(data, wanted, &mut [], cancel)?;
+        let sums = hmm.smooth(data, wanted, &mut [], &|_| cancel.check())?;
         let (by_id, moments) = sums.emitted;
         let log_likelihood = sums.log_likelihoods.iter().sum();
         let mut counts = Self { log_likelihood, start: sums.first, moments, ..Self::default() };
@@ -133,7 +133,7 @@ impl Model {
     /// T × K: an HMM's γ, or a mixture's responsibilities.
     pub fn posteriors(&self, data: &Observations, cancel: &Cancel) -> Result<Vec<f64>> {
         match self {
-            Self::Hmm(hmm) => Ok(hmm.posteriors(data, false, cancel)?.posterior),
+            Self::Hmm(hmm) => Ok(hmm.posteriors(data, false, &|_| cancel.check())?.posterior),
             Self::Gmm(gmm) => {
                 limits::room_for(data.length(), gmm.size(), "the responsibilities")?;
                 let mut posterior = vec![0.0; data.length() * gmm.size()];
@@ -146,7 +146,7 @@ impl Model {
     /// An HMM's best paths, or each row's most responsible component.
     pub fn labels(&self, data: &Observations, cancel: &Cancel) -> Result<Vec<u16>> {
         match self {
-            Self::Hmm(hmm) => Ok(hmm.best_paths(data, cancel)?.states),
+            Self::Hmm(hmm) => Ok(hmm.best_paths(data, &|_| cancel.check())?.states),
             Self::Gmm(gmm) => {
                 let mut labels = vec![0; data.length()];
                 gmm.expect(data, Wanted { labels: &mut labels, ..Wanted::default() }, cancel)?;

@@ -5,7 +5,7 @@
 //! digits. Such a guess is checked afterwards against the row that the neighbouring chunk arrives at.
 
 use super::chunks::{Chunk, Lattice, Scratch};
-use crate::cancel::Cancel;
+use crate::cancel::Meter;
 use crate::error::Result;
 use crate::models::kernels::sweep::{Pass, sweep};
 use rayon::prelude::*;
@@ -25,7 +25,7 @@ pub(super) fn difference(a: &[f64], b: &[f64]) -> f64 {
 }
 
 impl Lattice<'_> {
-    pub(super) fn edges(&self, chunks: &[Chunk], guessing: bool, cancel: &Cancel) -> Result<Edges> {
+    pub(super) fn edges(&self, chunks: &[Chunk], guessing: bool, meter: &Meter) -> Result<Edges> {
         let (mut before, mut after) = (vec![Vec::new(); chunks.len()], vec![Vec::new(); chunks.len()]);
         if chunks.iter().all(|chunk| chunk.closes) {
             return Ok(Edges { before, after });
@@ -34,13 +34,13 @@ impl Lattice<'_> {
             let seams = before[1..].par_iter_mut().zip(&mut after).zip(chunks).with_min_len(16);
             seams.filter(|(_, chunk)| !chunk.closes).try_for_each(|((before, after), chunk)| {
                 [*before, *after] = Scratch::with(|scratch| self.guess(chunk, scratch));
-                cancel.check()
+                meter.check()
             })?;
         }
         let forward = |scratch: &mut Scratch| {
             for (index, chunk) in chunks.iter().enumerate() {
                 if !chunk.closes && before[index + 1].is_empty() {
-                    cancel.check()?;
+                    meter.check()?;
                     self.sweep_forward(chunk, &before[index], scratch);
                     before[index + 1] = self.normalized(&scratch.alpha, chunk.range.len() - 1);
                 }
@@ -50,7 +50,7 @@ impl Lattice<'_> {
         let backward = |scratch: &mut Scratch| {
             for (index, chunk) in chunks.iter().enumerate().rev() {
                 if !chunk.opens && after[index - 1].is_empty() {
-                    cancel.check()?;
+                    meter.check()?;
                     self.sweep_backward(chunk, &after[index], scratch);
                     after[index - 1] = self.normalized(&scratch.emitting, 0);
                 }

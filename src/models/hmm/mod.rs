@@ -8,7 +8,7 @@
 //! let emission = Emission::Categorical { symbols, probabilities: vec![0.2, 0.4, 0.4, 0.5, 0.4, 0.1] };
 //! let ice_cream = Hmm::new(vec![0.8, 0.2], vec![0.6, 0.4, 0.5, 0.5], emission);
 //! let diary = Observations::single(Values::symbols(["3", "1", "3"].map(Some)))?;
-//! assert_eq!(ice_cream.best_paths(&diary, &Default::default())?.states, [0, 1, 0]);
+//! assert_eq!(ice_cream.best_paths(&diary, &|_| Ok(()))?.states, [0, 1, 0]);
 //! # Ok::<(), trellis::error::Error>(())
 //! ```
 

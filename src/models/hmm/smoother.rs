@@ -7,7 +7,7 @@ use super::Hmm;
 use super::chunks::{Chunk, Lattice, Run, Scratch, chunk_length, runs};
 use super::edges::difference;
 use super::trellis::to_shares;
-use crate::cancel::Cancel;
+use crate::cancel::{Meter, Progress};
 use crate::error::Result;
 use crate::explain::log_sum_exp;
 use crate::limits;
@@ -67,12 +67,12 @@ struct Smoother<'a> {
     /// The number of chunks in a task.
     leaf: usize,
     least_total: f64,
-    cancel: &'a Cancel,
+    meter: Meter<'a>,
 }
 
 impl Hmm {
     /// γ and, if asked, the filtered probabilities. Those below 1e-40 may be given as 0.
-    pub fn posteriors(&self, data: &Observations, filtered: bool, cancel: &Cancel) -> Result<Posteriors> {
+    pub fn posteriors(&self, data: &Observations, filtered: bool, progress: Progress) -> Result<Posteriors> {
         limits::room_for(data.length(), self.size() * (1 + usize::from(filtered)), "the posteriors")?;
         let cells = data.length() * self.size();
         let (mut posterior, mut filtered) = (vec![0.0; cells], vec![0.0; if filtered { cells } else { 0 }]);
@@ -80,7 +80,7 @@ impl Hmm {
             data,
             Wanted { posterior: &mut posterior, ..Wanted::default() },
             &mut filtered,
-            cancel,
+            progress,
         )?;
         Ok(Posteriors { posterior, filtered, log_likelihoods: sums.log_likelihoods })
     }
@@ -90,7 +90,7 @@ impl Hmm {
         data: &Observations,
         wanted: Wanted,
         mut filtered: &mut [f64],
-        cancel: &Cancel,
+        progress: Progress,
     ) -> Result<Sums> {
         let (scaled, logs) = (Lattice::new(self, data, Domain::Scaled)?, OnceLock::new());
         let (k, length) = (self.size(), chunk_length(self, data));
@@ -101,8 +101,8 @@ impl Hmm {
         let hardest_move = self.transition.iter().copied().fold(1.0, f64::min);
         let least_total = LEAST_TOTAL / if filtered.is_empty() { 1.0 } else { hardest_move };
         let Wanted { moments: counting, centres, mut posterior, .. } = wanted;
-        let smoother =
-            Smoother { counting, centres, leaf: least_steps.div_ceil(length), least_total, cancel };
+        let meter = Meter::new(data.length(), progress);
+        let smoother = Smoother { counting, centres, leaf: least_steps.div_ceil(length), least_total, meter };
         let share_out = |run: Run| {
             let cells = run.iter().map(|chunk| chunk.range.len() * k);
             let tables: Vec<Tables> =
@@ -153,7 +153,7 @@ impl Smoother<'_> {
         tables: &mut [Tables],
         guessing: bool,
     ) -> Result<Outcome> {
-        let edges = lattice.edges(chunks, guessing, self.cancel)?;
+        let edges = lattice.edges(chunks, guessing, &self.meter)?;
         let mut tasks: Vec<Task> = (chunks.iter().zip(tables).enumerate())
             .map(|(index, (chunk, tables))| {
                 let neighbours = [edges.before.get(index + 1), edges.after.get(index.wrapping_sub(1))];
@@ -172,7 +172,7 @@ impl Smoother<'_> {
                 emitted: lattice.emitter.no_sums(self.centres),
             };
             for task in tasks {
-                self.cancel.check()?;
+                self.meter.begin(task.chunk.range.len())?;
                 match Scratch::with(|scratch| self.solve(lattice, task, scratch, &mut sums))? {
                     Outcome::Done(()) => {}
                     Outcome::WrongGuess => return Ok(Outcome::WrongGuess),

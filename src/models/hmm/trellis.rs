@@ -8,7 +8,7 @@
 
 use super::Hmm;
 use super::chunks::{Chunk, Lattice, Scratch, runs};
-use crate::cancel::Cancel;
+use crate::cancel::{Meter, Progress};
 use crate::error::{Error, Result};
 use crate::explain::log_sum_exp;
 use crate::limits;
@@ -67,16 +67,17 @@ impl Trellis {
 
 impl Hmm {
     /// The tables of α and β, even where the data is impossible. [`Hmm::posteriors`] is much faster.
-    pub fn forward_backward(&self, data: &Observations, cancel: &Cancel) -> Result<Trellis> {
+    pub fn forward_backward(&self, data: &Observations, progress: Progress) -> Result<Trellis> {
         let k = self.size();
         limits::room_for(data.length(), 2 * k, "the tables of α and β")?;
         let lattice = Lattice::new(self, data, Domain::Log)?;
         let chunks: Vec<Chunk> = runs(self, data, 1).into_iter().flatten().collect();
         let (mut log_alpha, mut log_beta) = (vec![0.0; data.length() * k], vec![0.0; data.length() * k]);
+        let meter = Meter::new(2 * data.length(), progress);
         let forward = |scratch: &mut Scratch| -> Result<_> {
             let (mut before, mut impossible) = (Vec::new(), None);
             for chunk in &chunks {
-                cancel.check()?;
+                meter.begin(chunk.range.len())?;
                 lattice.sweep_forward(chunk, &before, scratch);
                 lattice.unpad(&scratch.alpha, &mut log_alpha[chunk.range.start * k..chunk.range.end * k]);
                 impossible = impossible.or_else(|| lattice.dead_end(chunk, &scratch.alpha));
@@ -87,7 +88,7 @@ impl Hmm {
         let backward = |scratch: &mut Scratch| -> Result<()> {
             let mut after = Vec::new();
             for chunk in chunks.iter().rev() {
-                cancel.check()?;
+                meter.begin(chunk.range.len())?;
                 lattice.sweep_backward(chunk, &after, scratch);
                 lattice.unpad(&scratch.beta, &mut log_beta[chunk.range.start * k..chunk.range.end * k]);
                 after = lattice.edge(&scratch.emitting, 0);

@@ -9,7 +9,7 @@
 
 use super::Hmm;
 use super::chunks::{Chunk, Lattice, Scratch, runs};
-use crate::cancel::Cancel;
+use crate::cancel::{Meter, Progress};
 use crate::error::{Error, Result};
 use crate::explain::LogProb;
 use crate::limits;
@@ -60,16 +60,16 @@ fn tied(logs: Vec<f64>) -> Vec<usize> {
 
 impl Hmm {
     /// The best paths with the whole δ table, even where the data is impossible.
-    pub fn viterbi(&self, data: &Observations, cancel: &Cancel) -> Result<Viterbi> {
+    pub fn viterbi(&self, data: &Observations, progress: Progress) -> Result<Viterbi> {
         limits::room_for(data.length(), self.size() + 1, "the table of δ")?;
         let mut log_delta = vec![0.0; data.length() * self.size()];
-        let (paths, impossible) = self.decode(data, &mut log_delta, cancel)?;
+        let (paths, impossible) = self.decode(data, &mut log_delta, progress)?;
         Ok(Viterbi { log_delta, paths, impossible })
     }
 
     /// The best paths alone, in little memory.
-    pub fn best_paths(&self, data: &Observations, cancel: &Cancel) -> Result<Paths> {
-        let (paths, impossible) = self.decode(data, &mut [], cancel)?;
+    pub fn best_paths(&self, data: &Observations, progress: Progress) -> Result<Paths> {
+        let (paths, impossible) = self.decode(data, &mut [], progress)?;
         impossible.map_or(Ok(paths), Err)
     }
 
@@ -98,7 +98,7 @@ impl Hmm {
         &self,
         data: &Observations,
         mut table: &mut [f64],
-        cancel: &Cancel,
+        progress: Progress,
     ) -> Result<(Paths, Option<Error>)> {
         let lattice = Lattice::new(self, data, Domain::Max)?;
         let entering: Vec<f64> =
@@ -115,10 +115,11 @@ impl Hmm {
         };
         let mut chunks: Vec<Decoding> = runs(self, data, 1).into_iter().flatten().map(share_out).collect();
         let mut sequences: Vec<_> = chunks.split_inclusive_mut(|decoding| decoding.chunk.closes).collect();
+        let meter = Meter::new(data.length(), progress);
         let impossible = reduce(
             &mut sequences,
             1,
-            &|sequence| Scratch::with(|scratch| lattice.decode(sequence[0], &entering, scratch, cancel)),
+            &|sequence| Scratch::with(|scratch| lattice.decode(sequence[0], &entering, scratch, &meter)),
             &Option::or,
         )?;
         Ok((paths, impossible))
@@ -142,14 +143,14 @@ impl Lattice<'_> {
         chunks: &mut [Decoding],
         entering: &[f64],
         scratch: &mut Scratch,
-        cancel: &Cancel,
+        meter: &Meter,
     ) -> Result<Option<Error>> {
         let (k, mut before, mut impossible) = (self.hmm.size(), Vec::new(), None);
         let predecessor = |row: &[f64], state: u16| {
             best(row[..k].iter().zip(&entering[usize::from(state) * k..]).map(|(delta, a)| delta + a)) as u16
         };
         for Decoding { chunk, before: kept, table, states, scores } in &mut *chunks {
-            cancel.check()?;
+            meter.begin(chunk.range.len())?;
             self.sweep_forward(chunk, &before, scratch);
             self.unpad(&scratch.alpha, table);
             impossible = impossible.or_else(|| self.dead_end(chunk, &scratch.alpha));
@@ -174,7 +175,7 @@ impl Lattice<'_> {
             let leaves_from = predecessor(&chunks[index].before, state);
             let Decoding { chunk, before, states, .. } = &mut chunks[index - 1];
             if states.last() != Some(&leaves_from) {
-                cancel.check()?;
+                meter.check()?;
                 self.sweep_forward(chunk, before, scratch);
                 for (t, traced) in states.iter_mut().enumerate().rev() {
                     state = predecessor(self.row(&scratch.alpha, t), state);

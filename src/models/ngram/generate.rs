@@ -1,7 +1,7 @@
 //! Drawing sentences: each word from P(w|h), until `</s>` comes.
 
 use super::{END, Model, START, Sentences, UNKNOWN};
-use crate::cancel::Cancel;
+use crate::cancel::{Meter, Progress};
 use crate::error::Result;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -14,15 +14,17 @@ const BLOCK: usize = 128;
 
 impl dyn Model + '_ {
     /// Sentence i is the same for one seed, however many are asked for.
-    pub fn generate(&self, sentences: usize, seed: u64, cancel: &Cancel) -> Result<Sentences> {
+    pub fn generate(&self, sentences: usize, seed: u64, progress: Progress) -> Result<Sentences> {
         let unigrams = self.unigrams();
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
         let seeds: Vec<u64> = (0..sentences).map(|_| seeds.random()).collect();
+        let meter = Meter::new(sentences, progress);
         let sentence = |seed: u64| {
+            meter.begin(1)?;
             let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
             let (mut history, mut probabilities) = (vec![START], unigrams.clone());
             while history.len() <= LONGEST {
-                cancel.check()?;
+                meter.check()?;
                 probabilities.copy_from_slice(&unigrams);
                 self.condition(&history, &mut probabilities);
                 probabilities[UNKNOWN as usize] = 0.0;

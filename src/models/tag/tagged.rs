@@ -2,11 +2,11 @@
 
 use super::viterbi::Decoder;
 use super::{Candidate, Corpus, Tagger};
+use crate::cancel::{Meter, Progress};
 use crate::error::Result;
 use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 const NO_TAG: u16 = u16::MAX;
 
@@ -35,34 +35,26 @@ impl Score {
 
 impl Tagged {
     /// `progress` is told the share that is done, and its error stops the work.
-    pub fn new(
-        tagger: &dyn Tagger,
-        corpus: Arc<Corpus>,
-        progress: &(dyn Fn(f64) -> Result<()> + Sync),
-    ) -> Result<Self> {
+    pub fn new(tagger: &dyn Tagger, corpus: Arc<Corpus>, progress: Progress) -> Result<Self> {
         let (words, tokens) = (corpus.words.words(), corpus.tokens.len());
         let widest = tagger.candidates("", false).len();
         crate::limits::room_for(words.len(), 2 * widest, "the possible tags of every word")?;
         let inside: Vec<Vec<Candidate>> =
             words.par_iter().map(|word| tagger.candidates(word, false)).collect();
-        let done = AtomicUsize::new(0);
-        let check = || progress(done.load(Ordering::Relaxed) as f64 / tokens as f64);
+        let meter = Meter::new(tokens, progress);
         let tag_part = |sentences: Range<usize>| -> Result<Vec<u16>> {
             let (mut decoder, mut choices) = (Decoder::new(tagger), Vec::new());
-            for (index, sentence) in sentences.map(|index| corpus.sentence(index)).enumerate() {
-                if index % 32 == 0 {
-                    check()?;
-                }
+            for sentence in sentences.map(|index| corpus.sentence(index)) {
+                meter.begin(sentence.len())?;
                 let opening = tagger.candidates(corpus.word(sentence.start), true);
                 let rest =
                     corpus.tokens[sentence.clone()][1..].iter().map(|&word| inside[word as usize].as_slice());
-                decoder.fill(std::iter::once(opening.as_slice()).chain(rest), &check)?;
+                decoder.fill(std::iter::once(opening.as_slice()).chain(rest), &|| meter.check())?;
                 let (lattice, path) = (&decoder.lattice, decoder.lattice.path());
                 let choice = |column| {
                     path.as_ref().map_or(NO_TAG, |path| lattice.candidate(column, path[column]).state.tag)
                 };
                 choices.extend((1..=sentence.len()).map(choice));
-                done.fetch_add(sentence.len(), Ordering::Relaxed);
             }
             Ok(choices)
         };

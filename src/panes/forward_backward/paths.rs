@@ -22,7 +22,6 @@ impl Pointwise {
     /// `weight` rises with a cell's γ. Cells are numbered step by step.
     pub fn new(inputs: &Inputs, weight: impl Fn(usize) -> f64 + Sync, job: &Job) -> Result<Self> {
         let (hmm, observations, k) = (inputs.hmm(), &inputs.data.observations, inputs.size());
-        job.progress("the best path", 0.8)?;
         let best = |t: usize| {
             let better = |best: usize, state: usize| {
                 let [old, new] = [best, state].map(|state| weight(t * k + state));
@@ -31,7 +30,7 @@ impl Pointwise {
             (1..k).fold(0, better) as u16
         };
         let states: Vec<u16> = (0..observations.length()).into_par_iter().map(best).collect();
-        let viterbi = hmm.best_paths(observations, &job.cancel)?;
+        let viterbi = hmm.best_paths(observations, &|share| job.progress("finding the best path", share))?;
         let moves = observations.sequences().flat_map(|range| range.skip(1));
         let impossible = moves
             .filter(|&t| hmm.transition[usize::from(states[t - 1]) * k + usize::from(states[t])] == 0.0)

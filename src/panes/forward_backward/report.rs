@@ -1,7 +1,6 @@
 //! What the command prints.
 
 use super::solution::Smoothed;
-use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::explain::{Cell, Grid, Notation, Value};
 use crate::models::hmm::Posteriors;
@@ -49,8 +48,7 @@ impl Smoothed {
 
     pub fn printed(&self, settings: &Settings) -> Result<Report<'_>> {
         let (hmm, observations) = (self.inputs.hmm(), &self.inputs.data.observations);
-        let posteriors =
-            self.posteriors.get_or_init(|| hmm.posteriors(observations, true, &Cancel::default()));
+        let posteriors = self.posteriors.get_or_init(|| hmm.posteriors(observations, true, &|_| Ok(())));
         let posteriors = posteriors.as_ref().map_err(Clone::clone)?;
         let (count, log): (_, f64) = (observations.sequence_count(), posteriors.log_likelihoods.iter().sum());
         let mut report = Report::new(&format!("Forward-backward: {}", settings.title()));

@@ -39,13 +39,13 @@ impl Smoothed {
     pub fn new(inputs: Inputs, job: &Job) -> Result<Self> {
         let (hmm, observations, k) = (inputs.hmm(), &inputs.data.observations, inputs.size());
         let (posteriors, locate) = (OnceLock::new(), |error| inputs.data.locate(error));
-        job.progress("the forward and backward passes", 0.4)?;
+        let progress = |share| job.progress("filling α and β", share);
         let (log_alpha, log_beta, log_likelihoods, impossible) = if job.explore {
             let Trellis { log_alpha, log_beta, log_likelihoods, impossible, .. } =
-                hmm.forward_backward(observations, &job.cancel).map_err(locate)?;
+                hmm.forward_backward(observations, &progress).map_err(locate)?;
             (log_alpha, log_beta, log_likelihoods, impossible.map(locate))
         } else {
-            let found = hmm.posteriors(observations, true, &job.cancel).map_err(locate)?;
+            let found = hmm.posteriors(observations, true, &progress).map_err(locate)?;
             let log_likelihoods = found.log_likelihoods.clone();
             posteriors.get_or_init(|| Ok(found));
             (Vec::new(), Vec::new(), log_likelihoods, None)

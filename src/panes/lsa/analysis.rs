@@ -147,7 +147,7 @@ fn decompose(settings: &Settings, job: &Job, key: &str) -> Result<(Index, usize)
         None => {
             // The explorer finds dimensions to spare, for the rank to grow into.
             let wanted = if job.explore { (needed * 5 / 4).clamp(128, lsa::RANK.most) } else { needed };
-            let watch = |share| job.progress("Decomposing the matrix", share);
+            let watch = |share| job.progress("decomposing the matrix", share);
             Arc::new(Factors::new(&matrix, wanted, settings.seed(), &watch)?)
         }
     };
@@ -162,7 +162,7 @@ fn count(settings: &Settings, job: &Job) -> Result<Corpus> {
             "Name a file or a folder, or give --model or --example.",
         )
     })?;
-    job.progress("Counting words", 0.0)?;
+    job.progress("counting words", 0.0)?;
     let columns = Columns {
         text: settings.text(&COLUMNS),
         names: settings.text(&NAMES),

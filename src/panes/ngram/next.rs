@@ -147,8 +147,9 @@ impl Study {
             return Some(self.generated.clone());
         }
         let (model, seed, cancel) = (self.model.clone(), self.seed, self.cancel.clone());
-        self.samples
-            .get(at, 0, usize::MAX, move || model.generate(SAMPLES, seed, &cancel).unwrap_or_default())
+        self.samples.get(at, 0, usize::MAX, move || {
+            model.generate(SAMPLES, seed, &|_| cancel.check()).unwrap_or_default()
+        })
     }
 
     pub fn generated_grid(&self, sentences: Arc<Sentences>) -> Grid<'_> {

@@ -82,7 +82,8 @@ impl Study {
         }
         job.progress("scoring", 0.0)?;
         let marks = trial.map(|trial| Marks::new(trial, &*judged, &job.cancel)).transpose()?;
-        let generated = Arc::new(model.generate(settings.count(&GENERATE), settings.seed(), &job.cancel)?);
+        let progress = |share| job.progress("drawing sentences", share);
+        let generated = Arc::new(model.generate(settings.count(&GENERATE), settings.seed(), &progress)?);
         let context = settings.is_set(&NEXT).then(|| history(&splitter, settings.text(&NEXT))).transpose()?;
         let mut study = Self {
             walk: Walk::new(&*model, &splitter, &walked(settings, marks.as_ref()))?,

@@ -2,6 +2,7 @@
 
 use super::load::Loaded;
 use super::parameters::{BEST, MAX_WORDS, SENTENCES, TEST, TREES_ONLY};
+use crate::cancel::Meter;
 use crate::cancel::Progress;
 use crate::error::{Error, Result, listed, quoted};
 use crate::formats::grammar::read_treebank;
@@ -9,7 +10,6 @@ use crate::models::parse::{Best, Chart, Parse, Parser, Score, Semiring, Total, T
 use crate::view::{Job, Settings};
 use rayon::prelude::*;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 #[derive(Clone, Default)]
 pub struct Sentence {
@@ -157,14 +157,12 @@ impl Batch {
     pub fn new(loaded: &Loaded, settings: &Settings, job: &Job) -> Result<Self> {
         const NAMED: usize = 100;
         let (sentences, mut notes) = read(loaded, settings)?;
-        let (wanted, len, done) = (Wanted::for_file(settings), sentences.len(), AtomicUsize::new(0));
-        let progress = |_| job.progress("parsing", done.load(Ordering::Relaxed) as f64 / len as f64);
+        let progress = |share| job.progress("parsing", share);
+        let (wanted, meter) = (Wanted::for_file(settings), Meter::new(sentences.len(), &progress));
         let analyses: Vec<_> = (sentences.into_par_iter().with_max_len(1))
             .map(|sentence| {
-                progress(0.0)?;
-                let analysis = Analysis::new(&loaded.parser, sentence, wanted, &progress);
-                done.fetch_add(1, Ordering::Relaxed);
-                analysis
+                meter.begin(1)?;
+                Analysis::new(&loaded.parser, sentence, wanted, &|_| meter.check())
             })
             .collect::<Result<_>>()?;
         let mut failures = analyses.iter().filter(|analysis| analysis.failure.is_some());

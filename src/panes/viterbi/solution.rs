@@ -34,10 +34,10 @@ impl Decoded {
     pub fn new(inputs: Inputs, settings: &Settings, job: &Job) -> Result<Self> {
         let (hmm, observations) = (inputs.hmm(), &inputs.data.observations);
         let is_small = observations.length() * hmm.size() * hmm.size() <= SMALL_WORK;
-        job.progress("filling δ", 0.5)?;
+        let progress = |share| job.progress("filling δ", share);
         let viterbi = match job.explore || is_small || settings.is_set(&PATH) {
-            true => hmm.viterbi(observations, &job.cancel),
-            false => hmm.best_paths(observations, &job.cancel).map(|paths| Viterbi {
+            true => hmm.viterbi(observations, &progress),
+            false => hmm.best_paths(observations, &progress).map(|paths| Viterbi {
                 log_delta: Vec::new(),
                 paths,
                 impossible: None,

@@ -1,7 +1,6 @@
 //! The terms behind an E step on small data, rebuilt in logarithms when a number is asked to explain itself.
 
 use super::states::POSTERIOR;
-use crate::cancel::Cancel;
 use crate::explain::{Factor, log_sum_exp};
 use crate::models::em::{Counts, Entry, Model, Observations, Parameters, Part, Values};
 use crate::models::hmm::{Emission, Trellis};
@@ -35,7 +34,7 @@ impl<'a> Working<'a> {
         let each = model.size().pow(2) + gaussians * (4 + d * d * d / 6);
         (data.length().saturating_mul(each) <= AFFORDABLE).then_some(())?;
         let tables = match model {
-            Model::Hmm(hmm) => Some(hmm.forward_backward(data, &Cancel::default()).ok()?),
+            Model::Hmm(hmm) => Some(hmm.forward_backward(data, &|_| Ok(())).ok()?),
             Model::Gmm(_) => None,
         };
         Some(Self { model, data, tables })
