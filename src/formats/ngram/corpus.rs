@@ -22,7 +22,7 @@ const MOST_HELD_OUT: usize = 5_000;
 pub struct Corpus {
     pub(super) words: Arc<Lexicon>,
     pub(super) text: Sentences,
-    characters: OnceLock<usize>,
+    frequencies: OnceLock<Vec<u32>>,
 }
 
 /// What each numbered word turns into.
@@ -128,13 +128,16 @@ impl Corpus {
         (0..self.len()).any(|index| units != Units::Words || self.text.words(index).iter().any(has_word))
     }
 
+    /// How often each numbered word occurs.
+    pub(super) fn frequencies(&self) -> &[u32] {
+        self.frequencies.get_or_init(|| self.text.frequencies(self.words.len()))
+    }
+
     /// Each word counts with one space or end of line.
     pub(crate) fn characters(&self) -> usize {
-        *self.characters.get_or_init(|| {
-            let words = self.words.words().zip(self.text.frequencies(self.words.len())).enumerate();
-            let words = words.filter(|(id, _)| *id == UNKNOWN as usize || *id >= Lexicon::RESERVED.len());
-            words.map(|(_, (word, frequency))| (word.chars().count() + 1) * frequency as usize).sum()
-        })
+        let words = self.words.words().zip(self.frequencies()).enumerate();
+        let words = words.filter(|(id, _)| *id == UNKNOWN as usize || *id >= Lexicon::RESERVED.len());
+        words.map(|(_, (word, &frequency))| (word.chars().count() + 1) * frequency as usize).sum()
     }
 
     /// A part to train on and a part held out, or `None` for a single sentence.

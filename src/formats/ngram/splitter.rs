@@ -69,16 +69,16 @@ impl Splitter {
 
     /// Learns the vocabulary of a corpus, and returns the corpus in it.
     pub fn learn(corpus: &Corpus, splitting: Splitting, progress: Progress) -> Result<(Self, Sentences)> {
-        let frequencies = corpus.text.frequencies(corpus.words.len());
         let mut splitter = Self::new(splitting.units, Merges::default(), Lexicon::default());
         if splitting.units == Units::Subwords {
-            let words = corpus.words.words().zip(frequencies.iter().copied()).skip(Lexicon::RESERVED.len());
+            let words =
+                corpus.words.words().zip(corpus.frequencies().iter().copied()).skip(Lexicon::RESERVED.len());
             let words: Vec<_> = words.filter(|&(_, frequency)| frequency > 0).collect();
             splitter.merges = Merges::learn(&words, splitting.merges, progress)?;
         }
         // A subword that only occurs inside longer ones is still needed to spell new words.
         let mut found = splitter.merges.symbols().clone();
-        let mut text = splitter.spell(corpus, &frequencies, false, |token| found.add(token))?;
+        let mut text = splitter.spell(corpus, false, |token| found.add(token))?;
         let is_open = splitting.units == Units::Subwords && splitting.min_count <= 1;
         let least = if is_open { 0 } else { splitting.min_count.max(1) };
         let tokens = found.words().zip(text.frequencies(found.len()));
@@ -95,16 +95,15 @@ impl Splitter {
 
     /// Every sentence is kept, so that scores line up with the lines of the corpus.
     pub fn encode(&self, corpus: &Corpus) -> Result<Encoded> {
-        let frequencies = corpus.text.frequencies(corpus.words.len());
         let id = |token: &str| self.vocabulary.id(token).or_else(|| self.aliases.get(token).copied());
-        let text = self.spell(corpus, &frequencies, true, |token| id(token).unwrap_or(UNKNOWN))?;
+        let text = self.spell(corpus, true, |token| id(token).unwrap_or(UNKNOWN))?;
         Ok(Encoded { text, characters: corpus.characters() })
     }
 
     /// The tokens of each sentence as they were written, known or not.
     pub fn written(&self, corpus: &Corpus) -> Result<Vec<Vec<String>>> {
-        let (frequencies, mut tokens) = (corpus.text.frequencies(corpus.words.len()), Lexicon::default());
-        let text = self.spell(corpus, &frequencies, true, |token| tokens.add(token))?;
+        let mut tokens = Lexicon::default();
+        let text = self.spell(corpus, true, |token| tokens.add(token))?;
         let sentence = |index| text.get(index).iter().map(|&id| tokens.word(id).to_owned()).collect();
         Ok((0..text.len()).map(sentence).collect())
     }
@@ -121,10 +120,10 @@ impl Splitter {
     fn spell(
         &self,
         corpus: &Corpus,
-        frequencies: &[u32],
         keeps_empty: bool,
         mut id: impl FnMut(&str) -> u32,
     ) -> Result<Sentences> {
+        let frequencies = corpus.frequencies();
         let spellings = Spellings::new(&corpus.words, |index, word, ids| {
             let is_marker = index != UNKNOWN && (index as usize) < Lexicon::RESERVED.len();
             if !is_marker && frequencies[index as usize] > 0 {
