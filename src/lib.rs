@@ -1,8 +1,8 @@
 //! Dynamic programs and EM fits of statistical NLP, with the working behind every number.
 //!
 //! [`models`] holds the mathematics, and each of its modules opens with an example. [`formats`] reads and
-//! writes their files. Long computations take a [`cancel::Cancel`], and every failure is an
-//! [`error::Error`] that says what is wrong, where, and how to put it right.
+//! writes their files. Long computations take a [`cancel::Cancel`] or a [`cancel::Progress`], and every
+//! failure is an [`error::Error`] that says what is wrong, where, and how to put it right.
 
 #![warn(unnameable_types)]
 

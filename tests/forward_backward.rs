@@ -95,7 +95,7 @@ fn every_explanation_comes_to_its_cell_and_reads_the_cells_that_it_names() {
             ("forward-backward", ("scaled", "off")),
             ("forward-backward", ("scaled", "on")),
         ] {
-            let pane = trellis::panes::all().into_iter().find(|pane| pane.command == command).unwrap();
+            let pane = crate::support::pane(command);
             let mut settings = Settings::empty(pane);
             for (name, value) in
                 [("model", desk.path().join("m.toml").to_str().unwrap()), ("observations", seen), own]

@@ -40,7 +40,8 @@ impl Format {
 
     /// The format that a file's extension names, `.gz` aside.
     pub fn of_file(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|format| format.extension() == extension(name))
+        let extension = extension(name);
+        Self::ALL.into_iter().find(|format| format.extension() == extension)
     }
 
     pub fn title(self) -> &'static str {

@@ -10,17 +10,14 @@ mod work;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use support::pane;
 use trellis::app::{App, Bookmark, Effect, Input, Key, Workspace};
-use trellis::view::{Motion, Pane, Settings, Theme};
+use trellis::view::{Motion, Settings, Theme};
 use unicode_width::UnicodeWidthStr;
 
 struct Explorer {
     app: App,
     size: (u16, u16),
-}
-
-fn pane(command: &str) -> &'static Pane {
-    trellis::panes::all().iter().find(|pane| pane.command == command).unwrap()
 }
 
 impl Explorer {

@@ -36,7 +36,7 @@ struct Tab {
 
 impl Tab {
     fn open(command: &str, example: &str, flags: &[(&str, &str)]) -> Self {
-        let pane = *trellis::panes::all().iter().find(|pane| pane.command == command).unwrap();
+        let pane = crate::support::pane(command);
         let settings = Settings::from_example(pane, example).unwrap();
         let flags: Vec<_> =
             flags.iter().map(|(name, text)| (settings.parameter(name).unwrap(), text.to_string())).collect();

@@ -8,7 +8,7 @@ use trellis::formats::Source;
 use trellis::view::{Job, Outcome, Scene, Setting, Settings, Solution, Verb};
 
 fn example(name: &str) -> Settings {
-    let pane = trellis::panes::all().into_iter().find(|pane| pane.command == "lsa").unwrap();
+    let pane = crate::support::pane("lsa");
     Settings::from_example(pane, name).unwrap()
 }
 

@@ -7,7 +7,7 @@ use trellis::explain::{Grid, Place};
 use trellis::view::{Edit, Job, Scene, Settings, Verb, find_view};
 
 fn settings(flags: &[(&str, &str)]) -> Settings {
-    let pane = trellis::panes::all().into_iter().find(|pane| pane.command == "ngram").unwrap();
+    let pane = crate::support::pane("ngram");
     let mut settings = Settings::first_example(pane);
     flags.iter().for_each(|(name, value)| settings.set(settings.parameter(name).unwrap(), value).unwrap());
     settings

@@ -5,7 +5,7 @@ use trellis::report::{Format, Sheet};
 use trellis::view::{At, Edit, Job, Output, Pane, Scene, Settings, Verb, find_view};
 
 pub fn pane() -> &'static Pane {
-    trellis::panes::all().into_iter().find(|pane| pane.command == "parse").unwrap()
+    crate::support::pane("parse")
 }
 
 fn solved(settings: Settings, view: &str) -> Scene {

@@ -1,12 +1,17 @@
-//! Runs the real binary as a user would.
+//! Runs the real binary as a user would, and finds a tab by its command.
 #![allow(dead_code, reason = "each test target uses a part of this module")]
 
 use serde_json::Value;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use trellis::view::Pane;
 
 pub const TRELLIS: &str = env!("CARGO_BIN_EXE_trellis");
+
+pub fn pane(command: &str) -> &'static Pane {
+    trellis::panes::all().into_iter().find(|pane| pane.command == command).unwrap()
+}
 
 #[derive(Debug)]
 pub struct Ran {

@@ -3,7 +3,7 @@ use trellis::explain::{Grid, Place, Value};
 use trellis::view::{At, Edit, Job, Outcome, Scene, Settings, Verb, find_view};
 
 fn scene(example: &str, view: &str, changes: &[(&str, &str)]) -> Scene {
-    let pane = trellis::panes::all().into_iter().find(|pane| pane.command == "tag").unwrap();
+    let pane = crate::support::pane("tag");
     let mut settings = Settings::from_example(pane, example).unwrap();
     for (name, value) in changes {
         settings.set(settings.parameter(name).unwrap(), value).unwrap();
@@ -139,7 +139,7 @@ fn each_hmm_tab_can_solve_what_is_sent_to_it() {
         );
         let Ok(Outcome::Send(tab, values)) = sent else { panic!("nothing was sent to {command}") };
         assert_eq!(tab, command);
-        let pane = trellis::panes::all().into_iter().find(|pane| pane.command == tab).unwrap();
+        let pane = crate::support::pane(tab);
         let mut settings = Settings::empty(pane);
         values
             .into_iter()

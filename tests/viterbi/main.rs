@@ -15,7 +15,7 @@ fn desk() -> Desk {
 }
 
 fn pane() -> &'static Pane {
-    trellis::panes::all().into_iter().find(|pane| pane.command == "viterbi").unwrap()
+    crate::support::pane("viterbi")
 }
 
 fn scene(example: &str, flags: &[(&str, &str)]) -> Scene {

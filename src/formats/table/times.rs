@@ -75,9 +75,12 @@ impl Table {
 /// Times of day with no date go on into the next day, or the one before, where a column that runs one way
 /// jumps over half a day the other way.
 fn past_midnight(mut times: Vec<f64>, moments: &[Moment]) -> Vec<f64> {
+    if moments.iter().any(|moment| moment.day != EPOCH) {
+        return times;
+    }
     let steps = || moments.windows(2).map(|pair| pair[1].seconds - pair[0].seconds);
     let [rises, falls] = [1.0, -1.0].map(|way| steps().filter(|step| step * way > 0.0).count());
-    if moments.iter().all(|moment| moment.day == EPOCH) && rises.max(falls) >= 3 * rises.min(falls) {
+    if rises.max(falls) >= 3 * rises.min(falls) {
         let (way, mut days) = (if rises >= falls { 1.0 } else { -1.0 }, 0.0);
         for (time, step) in times[1..].iter_mut().zip(steps()) {
             days += if step * way < -DAY / 2.0 { way } else { 0.0 };

@@ -71,14 +71,3 @@ pub fn eigen(matrix: MatRef<f64>, wanted: usize) -> Result<Eigen> {
 pub fn unconverged() -> Error {
     Error::input("the decomposition did not converge", "Try another --seed or --rank.")
 }
-
-/// Of two vectors of one length.
-pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    // Several sums at once, since one would wait for each addition in turn.
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
-    let add = |sums: [f64; 4], (a, b): (&[f64; 4], &[f64; 4])| {
-        std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane])
-    };
-    let sums = a.iter().zip(b).fold([0.0; 4], add);
-    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
-}

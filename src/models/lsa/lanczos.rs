@@ -9,11 +9,12 @@
 //! that many, another run looks for more in what the vectors found so far leave.
 
 use super::basis::{Basis, Block, block, mix, overlaps};
-use super::dense::{Dense, Eigen, dot, eigen, product, unconverged};
+use super::dense::{Dense, Eigen, eigen, product, unconverged};
 use super::sparse::{BLOCK, Sparse};
 use crate::cancel::Progress;
 use crate::error::Result;
 use crate::limits::room_for;
+use crate::models::kernels::dense::dot;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 

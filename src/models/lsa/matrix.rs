@@ -10,6 +10,7 @@
 use super::Sparse;
 use crate::error::{Error, Result};
 use crate::limits::room_for;
+use crate::models::kernels::dense::dot;
 
 /// How counts become the matrix's entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,7 +159,7 @@ impl Matrix {
         let by_term = by_document.transposed();
         let lengths = [&by_term, &by_document]
             .map(|side| (0..side.rows()).map(|row| side.row_length(row)).collect::<Vec<_>>());
-        let energy = super::dense::dot(&lengths[0], &lengths[0]);
+        let energy = dot(&lengths[0], &lengths[0]);
         if energy == 0.0 {
             return Err(Error::input(
                 "every term is spread evenly over all the documents, so log-entropy gives each a weight of 0",

@@ -1,8 +1,9 @@
 //! Terms, documents and queries in the first k dimensions: cos(a, b) = Σ a(d)·b(d) / (‖a‖·‖b‖).
 
-use super::dense::{Dense, dot, product};
+use super::dense::{Dense, product};
 use super::sparse::add_scaled;
 use super::{Factors, Matrix, Side};
+use crate::models::kernels::dense::dot;
 use rayon::prelude::*;
 use std::sync::Arc;
 
